@@ -1,0 +1,61 @@
+# Reads a process id from standard input, waits until that pipe closes, and then ends the process and all
+# that it started. The JVM closes the pipe on purpose, or by dying. Exits once the tree is gone.
+#
+#   $1  "command": SIGTERM to the whole tree. "server": SIGINT to the root, which stops its own workers.
+#   $2  seconds until SIGKILL
+
+trap '' HUP INT TERM
+read -r root || exit
+read -r _
+
+# One line for each process: id, state, parent, group and, on Linux, session.
+processes() {
+  if [ -e /proc/self/stat ]; then
+    cat /proc/[0-9]*/stat
+  else
+    ps -A -o pid= -o state= -o ppid= -o pgid=
+  fi
+}
+
+# What is alive of the tree, as arguments for kill. The last answer seeds the next, so orphans stay known.
+survivors() {
+  processes | awk -v seeds="$root $targets" '
+    BEGIN { gsub(/-/, "", seeds); n = split(seeds, list); for (i = 1; i <= n; i++) tree[list[i]] }
+    { sub(/ \(.*\) /, " ") }
+    $2 !~ /^Z/ { parent[$1] = $3; group[$1] = $4; session[$1] = $5 }
+    END {
+      do {
+        grew = 0
+        for (p in parent)
+          if (!(p in tree) && (parent[p] in tree || group[p] in tree || session[p] in tree)) { tree[p]; grew = 1 }
+      } while (grew)
+      # A signal to a group also reaches a child that is being forked right now.
+      for (p in parent) if (p in tree) found[(group[p] in tree) ? "-" group[p] : p]
+      for (target in found) printf "%s ", target
+    }'
+}
+
+alive() {
+  targets=$(survivors)
+  [ -n "$targets" ]
+}
+
+targets=
+alive || exit 0
+
+sleep "$2" &
+grace=$!
+[ "$1" = command ] && kill -s TERM -- $targets
+while kill -0 $grace; do
+  # Repeated, because a server that is still starting may not listen for it yet.
+  [ "$1" = server ] && kill -s INT "$root"
+  sleep 0.05
+  alive || { kill -s KILL $grace; wait; exit 0; }
+done
+
+# Bounded, because a process of another user cannot be killed.
+rounds=100
+while alive && [ $((rounds -= 1)) -gt 0 ]; do
+  kill -s KILL -- $targets
+  sleep 0.05
+done

@@ -6,6 +6,8 @@
 
 trap '' HUP INT TERM
 read -r root || exit
+# With a second reader on its pipes, a command cannot die of SIGPIPE and orphan its children before they are found.
+[ "$1" = command ] && command exec 3<"/proc/$root/fd/1" 4<"/proc/$root/fd/2"
 read -r _
 
 # One line for each process: id, state, parent, group and, on Linux, session.

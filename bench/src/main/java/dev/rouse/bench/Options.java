@@ -1,0 +1,150 @@
+package dev.rouse.bench;
+
+import dev.rouse.bench.rig.Setup;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The command line. */
+final class Options {
+    static final String USAGE = """
+            bench/run [WORKLOAD...]     Rouse against db-scheduler: one ten retry latency hang lateness
+            bench/run width [CASE...]   source-id threads batches payload connections agents slow commands pull
+                                        nodes for-each chain idle
+            bench/run full-tables       throughput and reads on millions of rows
+            bench/run soak              a long full load, with retention and a long transaction
+            bench/run small-heap        -Xmx256m under a large backlog, then an overload
+
+              --runs N        runs to take the median of, in the comparison (3)
+              --side NAME     only rouse or only db-scheduler, in the comparison
+              --warmup S      seconds of load on each JVM before anything counts (70)
+              --seconds S     seconds that each measurement lasts (8)
+              --minutes M     length of the soak (20)
+              --scale F       multiplies the large counts of rows, agents and instances; 0.01 for a trial (1)
+              --jar FILE      the Rouse to measure, instead of building target/rouse.jar
+              --jvm FLAG      a flag for the JVMs of both sides; repeatable
+              --jfr           a flight recording of each measurement
+              --statements    the costliest SQL of each measurement, from pg_stat_statements
+              --pg-bin DIR    PostgreSQL's programs (pg_config --bindir)
+              --pg NAME=VALUE a PostgreSQL setting; repeatable
+            """;
+
+    private static final Set<String> SWITCHES = Set.of("--jfr", "--statements", "--help");
+    private static final Set<String> WITH_VALUE = Set.of(
+            "--runs", "--side", "--warmup", "--seconds", "--minutes", "--scale", "--jar", "--jvm", "--pg-bin", "--pg");
+    private static final Set<String> SUITES = Set.of("width", "full-tables", "soak", "small-heap");
+
+    /** A mistake on the command line. */
+    static final class Mistake extends RuntimeException {
+        Mistake(String message) {
+            super(message);
+        }
+    }
+
+    private final Map<String, List<String>> values = new HashMap<>();
+    private final List<String> names = new ArrayList<>();
+    private final String suite;
+
+    Options(String... arguments) {
+        for (Iterator<String> rest = List.of(arguments).iterator(); rest.hasNext(); ) {
+            String argument = rest.next();
+            if (SWITCHES.contains(argument)) {
+                values.put(argument, List.of());
+            } else if (WITH_VALUE.contains(argument) && rest.hasNext()) {
+                values.computeIfAbsent(argument, option -> new ArrayList<>()).add(rest.next());
+            } else if (argument.startsWith("-")) {
+                throw new Mistake(argument + (WITH_VALUE.contains(argument) ? " needs a value" : " is not an option"));
+            } else {
+                names.add(argument);
+            }
+        }
+        suite = !names.isEmpty() && SUITES.contains(names.get(0)) ? names.remove(0) : "comparison";
+    }
+
+    String suite() {
+        return suite;
+    }
+
+    /** The workloads or cases that were named, or else all of them. */
+    List<String> names(Collection<String> known) {
+        return chosen(names, known);
+    }
+
+    List<String> sides(Collection<String> known) {
+        return chosen(all("--side"), known);
+    }
+
+    boolean has(String option) {
+        return values.containsKey(option);
+    }
+
+    int runs() {
+        return Math.max(1, (int) number("--runs", 3));
+    }
+
+    Duration warmup() {
+        return seconds(number("--warmup", 70));
+    }
+
+    Duration measuringTime() {
+        return seconds(number("--seconds", 8));
+    }
+
+    Duration soakTime() {
+        return seconds(60 * number("--minutes", 20));
+    }
+
+    int scaled(int count) {
+        return Math.max(1, (int) (count * number("--scale", 1)));
+    }
+
+    Setup setup(boolean needsStatements) {
+        Path root = Path.of(System.getProperty("bench.root"));
+        return new Setup(
+                root.resolve("bench/target/runs"),
+                last("--jar")
+                        .map(Path::of)
+                        .orElse(root.resolve("target/rouse.jar"))
+                        .toAbsolutePath(),
+                all("--jvm"),
+                last("--pg-bin").map(Path::of),
+                all("--pg"),
+                needsStatements || has("--statements"));
+    }
+
+    private static List<String> chosen(List<String> asked, Collection<String> known) {
+        for (String name : asked) {
+            if (!known.contains(name)) {
+                throw new Mistake(name + " is not one of: " + String.join(" ", known));
+            }
+        }
+        return List.copyOf(asked.isEmpty() ? known : asked);
+    }
+
+    private static Duration seconds(double seconds) {
+        return Duration.ofMillis((long) (seconds * 1000));
+    }
+
+    private double number(String option, double otherwise) {
+        Optional<String> text = last(option);
+        if (text.isPresent() && !text.get().matches("\\d*\\.?\\d+")) {
+            throw new Mistake(option + " takes a number, not " + text.get());
+        }
+        return text.map(Double::parseDouble).orElse(otherwise);
+    }
+
+    private Optional<String> last(String option) {
+        return all(option).stream().reduce((earlier, later) -> later);
+    }
+
+    private List<String> all(String option) {
+        return values.getOrDefault(option, List.of());
+    }
+}

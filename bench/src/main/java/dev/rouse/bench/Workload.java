@@ -1,0 +1,77 @@
+package dev.rouse.bench;
+
+import dev.rouse.bench.load.Load;
+import dev.rouse.bench.load.Load.Manner;
+import dev.rouse.bench.load.Traffic;
+import dev.rouse.bench.rig.Service;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+
+/** What both sides are put through. */
+enum Workload {
+    ONE("one recipient"),
+    TEN("ten recipients"),
+    RETRY("first attempt gets 503, retry after 1 s"),
+    LATENCY("POST to arrival at 100/s"),
+    HANG("the same, with 1,000 on a recipient that hangs"),
+    LATENESS("lateness of a due retry at 100/s");
+
+    record Figure(String name, double value, boolean higherIsBetter) {}
+
+    private static final int GENTLE_PACE = 100;
+
+    private final String title;
+
+    Workload(String title) {
+        this.title = title;
+    }
+
+    String option() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    Load load() {
+        return switch (this) {
+            case ONE -> new Load();
+            case TEN -> new Load().recipients(10);
+            case RETRY -> new Load().recipient(Manner.FAILS_FIRST).backlog(20_000);
+            case LATENCY, HANG -> new Load().perSecond(GENTLE_PACE);
+            case LATENESS -> new Load().perSecond(GENTLE_PACE).recipient(Manner.STATES_WAIT);
+        };
+    }
+
+    /** The workload that takes the same code paths at full speed. */
+    Workload warmedBy() {
+        return switch (this) {
+            case ONE, LATENCY, HANG -> ONE;
+            case TEN -> TEN;
+            case RETRY, LATENESS -> RETRY;
+        };
+    }
+
+    List<Figure> measure(Meter meter, String label, Service service) throws IOException {
+        return switch (this) {
+            case ONE, TEN, RETRY -> throughput(meter.measure(label, service, load()));
+            case LATENCY, LATENESS -> percentiles(meter.measure(label, service, load()));
+            case HANG -> percentiles(besideAHang(meter, label, service));
+        };
+    }
+
+    private Meter.Reading besideAHang(Meter meter, String label, Service service) throws IOException {
+        try (Traffic stuck = service.start(new Load().agents(1).triggers(1_000).recipient(Manner.HANGS))) {
+            stuck.awaitSent();
+            return meter.measure(label, service, load(), stuck::finish);
+        }
+    }
+
+    private List<Figure> throughput(Meter.Reading reading) {
+        return List.of(new Figure(title + ", deliveries/s", reading.perSecond(), true));
+    }
+
+    private List<Figure> percentiles(Meter.Reading reading) {
+        return List.of(
+                new Figure(title + ", p50 ms", reading.delays().millis(50), false),
+                new Figure(title + ", p99 ms", reading.delays().millis(99), false));
+    }
+}

@@ -1,0 +1,60 @@
+package dev.rouse.bench.rig;
+
+import java.util.List;
+import javax.sql.DataSource;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+
+/** One side's database. */
+public record Database(String url, String password) {
+    static final String USER = "bench";
+
+    private static final String OWN_STATEMENTS = """
+            from pg_stat_statements
+            where dbid = (select oid from pg_database where datname = current_database())
+              and query not like '%pg_stat_statements%'
+            """;
+
+    public DataSource dataSource() {
+        return new DriverManagerDataSource(url, USER, password);
+    }
+
+    public JdbcClient jdbc() {
+        return JdbcClient.create(dataSource());
+    }
+
+    public void execute(String sql) {
+        jdbc().sql(sql).update();
+    }
+
+    public long bytes() {
+        return number("select pg_database_size(current_database())");
+    }
+
+    public long number(String query) {
+        return jdbc().sql(query).query(Long.class).single();
+    }
+
+    public void forgetStatements() {
+        execute("create extension if not exists pg_stat_statements");
+        jdbc().sql("select pg_stat_statements_reset()").query().listOfRows();
+    }
+
+    public long statementsRun() {
+        return number("select coalesce(sum(calls), 0) " + OWN_STATEMENTS);
+    }
+
+    /** The statements that took longest in all since they were last forgotten, a line each. */
+    public List<String> costliestStatements() {
+        return jdbc().sql("select total_exec_time, calls, rows, shared_blks_hit + shared_blks_read, query "
+                        + OWN_STATEMENTS + "order by total_exec_time desc limit 10")
+                .query((row, number) -> "%,9.0f ms %,9d calls %,9d rows %,11d blocks  %.160s"
+                        .formatted(
+                                row.getDouble(1),
+                                row.getLong(2),
+                                row.getLong(3),
+                                row.getLong(4),
+                                row.getString(5).replaceAll("\\s+", " ")))
+                .list();
+    }
+}

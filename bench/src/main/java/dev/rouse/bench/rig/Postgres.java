@@ -1,0 +1,72 @@
+package dev.rouse.bench.rig;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.springframework.util.FileSystemUtils;
+
+/** A scratch cluster on the installed PostgreSQL. Its settings are the defaults, so every commit is flushed. */
+final class Postgres implements AutoCloseable {
+    private final Path binaries;
+    private final Path data;
+    private final int port = Programs.freePort();
+    private final String password = UUID.randomUUID().toString();
+
+    Postgres(Setup setup, Path folder) throws IOException {
+        binaries = setup.postgresBinaries().orElseGet(() -> Path.of(Programs.run(List.of("pg_config", "--bindir"))));
+        data = folder.resolve("postgres");
+        Path passwordFile = Files.writeString(Files.createTempFile(folder, "password", ""), password);
+        run(
+                "initdb",
+                "--no-sync",
+                "--encoding=UTF8",
+                "--no-locale",
+                "--auth=scram-sha-256",
+                "--username=" + Database.USER,
+                "--pwfile=" + passwordFile);
+        Files.delete(passwordFile);
+        var settings = new ArrayList<>(List.of(
+                "port=" + port, "listen_addresses='127.0.0.1'", "unix_socket_directories=''", "max_connections=200"));
+        if (setup.statements()) {
+            settings.add("shared_preload_libraries=pg_stat_statements");
+        }
+        settings.addAll(setup.postgresSettings());
+        Files.write(data.resolve("postgresql.conf"), settings, StandardOpenOption.APPEND);
+        run("pg_ctl", "start", "--log=" + folder.resolve("postgres.log"));
+    }
+
+    Database create(String name) {
+        new Database(url("postgres"), password).execute("create database " + name);
+        return new Database(url(name), password);
+    }
+
+    ProcessHandle process() throws IOException {
+        String pid = Files.readAllLines(data.resolve("postmaster.pid")).get(0);
+        return ProcessHandle.of(Long.parseLong(pid)).orElseThrow();
+    }
+
+    private String url(String database) {
+        return "jdbc:postgresql://127.0.0.1:" + port + "/" + database;
+    }
+
+    private void run(String program, String... arguments) {
+        var command = new ArrayList<String>();
+        if (System.getProperty("user.name").equals("root")) {
+            // PostgreSQL refuses to run as root; in a user namespace of its own it is nobody.
+            command.addAll(List.of("unshare", "--user"));
+        }
+        command.addAll(List.of(binaries.resolve(program).toString(), "--pgdata=" + data));
+        command.addAll(List.of(arguments));
+        Programs.run(command);
+    }
+
+    @Override
+    public void close() throws IOException {
+        run("pg_ctl", "stop", "--mode=immediate");
+        FileSystemUtils.deleteRecursively(data);
+    }
+}

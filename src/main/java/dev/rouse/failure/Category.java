@@ -1,0 +1,33 @@
+package dev.rouse.failure;
+
+import java.util.Locale;
+
+/** The kind of a failure. */
+public enum Category {
+    TIMEOUT,
+    NETWORK,
+    RATE_LIMIT,
+    CAPACITY,
+    CRASH,
+    QUOTA,
+    AUTH,
+    INVALID,
+    CONFIG,
+    CONTRACT,
+    UNKNOWN,
+    INTERRUPTED,
+    EXPIRED;
+
+    /** Whether failures of this kind pass by themselves. */
+    boolean passes() {
+        return switch (this) {
+            case TIMEOUT, NETWORK, RATE_LIMIT, CAPACITY, CRASH -> true;
+            case QUOTA, AUTH, INVALID, CONFIG, CONTRACT, UNKNOWN, INTERRUPTED, EXPIRED -> false;
+        };
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

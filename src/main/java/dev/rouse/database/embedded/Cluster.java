@@ -110,7 +110,7 @@ record Cluster(Path folder) {
         if (!version.equals(Binaries.MAJOR_VERSION)) {
             throw new EmbeddedPostgresException(
                     ("The database in %s belongs to PostgreSQL %s, and this Rouse embeds %s."
-                                    + " Dump it while the Rouse that made it runs, and restore the dump into a new data folder"
+                                    + " Dump it with that version, and load the dump into a new data folder"
                                     + " (see docs/database.md).")
                             .formatted(folder, version, Binaries.MAJOR_VERSION));
         }

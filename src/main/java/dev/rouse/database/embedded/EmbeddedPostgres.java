@@ -125,7 +125,7 @@ public final class EmbeddedPostgres implements AutoCloseable {
         restartOnExit();
     }
 
-    private static int freePort() throws IOException {
+    static int freePort() throws IOException {
         try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
         }

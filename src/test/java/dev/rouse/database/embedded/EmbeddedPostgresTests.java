@@ -29,6 +29,9 @@ import org.springframework.util.FileSystemUtils;
 
 @DisabledOnOs(OS.WINDOWS)
 class EmbeddedPostgresTests {
+    private static final boolean LINUX_ROOT =
+            OS.LINUX.isCurrentOs() && System.getProperty("user.name").equals("root");
+
     private final ConditionFactory patiently =
             await().atMost(Duration.ofMinutes(1)).pollInterval(Duration.ofMillis(10));
 
@@ -123,6 +126,21 @@ class EmbeddedPostgresTests {
     }
 
     @Test
+    void takesOverFromAServerThatWasLeftRunning() throws Exception {
+        var binaries = Binaries.install(dataDir);
+        var cluster = Cluster.open(dataDir.toRealPath(), binaries);
+        var leftRunning = new Postmaster(binaries, cluster)
+                .start(EmbeddedPostgres.freePort())
+                .orElseThrow();
+        try (var database = EmbeddedPostgres.start(dataDir)) {
+            assertThat(query(database, "select 1")).isEqualTo("1");
+            assertThat(leftRunning.exit().join()).isZero();
+        } finally {
+            leftRunning.stop();
+        }
+    }
+
+    @Test
     void comesBackAfterItsServerIsKilled() throws Exception {
         try (var database = EmbeddedPostgres.start(dataDir)) {
             query(database, "create table notes as select 'kept' as note");
@@ -167,7 +185,7 @@ class EmbeddedPostgresTests {
     /** Every other test covers the user who runs the build. */
     @Test
     void runsAsAnOrdinaryUserWithoutAHome() throws Exception {
-        assumeTrue(OS.LINUX.isCurrentOs() && System.getProperty("user.name").equals("root"));
+        assumeTrue(LINUX_ROOT);
         Files.setPosixFilePermissions(dataDir, PosixFilePermissions.fromString("rwxrwxrwx"));
         var nobody = List.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups");
         Path folder = dataDir.resolve("nobody");
@@ -177,6 +195,20 @@ class EmbeddedPostgresTests {
                     .isEqualTo(65534);
         }
         patiently.until(() -> Files.notExists(folder.resolve("postgres/data/postmaster.pid")));
+    }
+
+    @Test
+    void tellsRootWhatToDoWhereUserNamespacesAreForbidden() throws Exception {
+        assumeTrue(LINUX_ROOT);
+        Path unshare = Files.writeString(
+                dataDir.resolve("unshare"), "#!/bin/sh\necho 'unshare failed: Operation not permitted' >&2; exit 1");
+        Files.setPosixFilePermissions(unshare, PosixFilePermissions.fromString("rwx------"));
+        var forbidden = List.of("env", "PATH=" + dataDir + ":" + System.getenv("PATH"));
+        try (var host = Jvm.start(forbidden, System.getProperty("java.class.path"), Host.class, dataDir.toString())) {
+            assertThat(host.readLine()).contains("initdb exited");
+            assertThat(host.readLine()).contains("Operation not permitted");
+            assertThat(host.readLine()).contains("ordinary user", "SPRING_DATASOURCE_URL");
+        }
     }
 
     @Test

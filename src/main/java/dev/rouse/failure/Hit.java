@@ -1,0 +1,62 @@
+package dev.rouse.failure;
+
+import dev.rouse.failure.Signature.Weight;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The strongest signature in a line.
+ *
+ * @param row the signature's place in the table, which settles ties of weight
+ * @param offset where in the line it stands
+ */
+record Hit(Signature signature, int row, int offset) {
+
+    static final Hit NONE = new Hit(Signature.NONE, 0, 0);
+
+    /** One look-up a word finds the few phrases worth trying there. */
+    private static final Map<String, List<Candidate>> BY_FIRST_WORD = index(Signatures.TABLE);
+
+    static Hit in(Words words) {
+        Hit best = NONE;
+        for (int i = 0; i < words.size(); i++) {
+            for (Candidate candidate : BY_FIRST_WORD.getOrDefault(words.get(i), List.of())) {
+                if (candidate.hit().beats(best) && candidate.phrase().isAt(words, i)) {
+                    best = new Hit(candidate.hit().signature(), candidate.hit().row(), words.start(i));
+                }
+            }
+            Category ofStatus = StatedStatus.at(words, i);
+            // Of two statuses the later is the inner one, and so the cause.
+            if (ofStatus != null && best.weight() != Weight.SPECIFIC) {
+                var status = new Signature(Weight.STATUS, ofStatus, "status_" + words.get(i), List.of());
+                best = new Hit(status, 0, words.start(i));
+            }
+        }
+        return best;
+    }
+
+    Weight weight() {
+        return signature.weight();
+    }
+
+    boolean beats(Hit other) {
+        return weight() == other.weight() ? row < other.row : weight().compareTo(other.weight()) < 0;
+    }
+
+    private static Map<String, List<Candidate>> index(List<Signature> table) {
+        var index = new HashMap<String, List<Candidate>>();
+        for (int row = 0; row < table.size(); row++) {
+            var hit = new Hit(table.get(row), row, 0);
+            for (Phrase phrase : hit.signature().phrases()) {
+                for (String word : phrase.firstWords()) {
+                    index.computeIfAbsent(word, absent -> new ArrayList<>()).add(new Candidate(phrase, hit));
+                }
+            }
+        }
+        return index;
+    }
+
+    private record Candidate(Phrase phrase, Hit hit) {}
+}

@@ -1,0 +1,121 @@
+package dev.rouse.failure;
+
+import dev.rouse.failure.Signature.Weight;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * A line of output with the lines that go on from it, such as a stack trace, its causes, or indented JSON.
+ *
+ * @param hit the strongest signature in any of the lines
+ * @param line what to show for the passage
+ * @param marked whether it calls itself an error
+ */
+record Passage(List<String> lines, Hit hit, String line, boolean marked) {
+
+    private static final Pattern GOES_ON = Pattern.compile(
+            "(?i)[\\s\"}\\])*]|<[/a-z!]|\\[?(?:caused by|cause|hint|note|tip|help|details?|reason|message)\\]?:|if |see |for more ");
+
+    private static final Pattern FRAME = Pattern.compile(
+            "\\s*+(?:at [^\\s(]{1,200}+ ?(?:\\(|\\[as |$|\\{)|at (?:async|new) |File \"|from \\S{1,200}:\\d|raise |throw |except )");
+
+    private static final Pattern WARNING = Pattern.compile(
+            "(?i)[^a-z]{0,40}+(?:[tz][^a-z]{1,30}+){0,2}(?:npm |node:\\d++\\) )?(?:\\w{0,30}warning|warn|info|debug|notice)\\b");
+
+    private static final Pattern RETRYING = Pattern.compile("(?i)\\b(?:retrying|reconnecting|will retry|recovered)\\b");
+
+    /** How Codex prints the error that ended it, which leans on no line before it. */
+    private static final Pattern SELF_CONTAINED = Pattern.compile("(?:\\[[\\dT:.Z-]{1,40}+] )?(?:ERROR:|■) ");
+
+    /** What a launcher adds after the real error. */
+    private static final Pattern EPILOGUE = Pattern.compile(
+            "(?i)\\bexit(?:ed)?+ (?:with )?(?:exit )?(?:code|status)|\\*\\*\\* |complete log of this run|elifecycle");
+
+    private static final Set<String> ERROR_WORDS = Set.of(
+            "error", "err", "fatal", "failed", "failure", "exception", "traceback", "cannot", "unable", "couldnt");
+
+    private static final int CONTEXT_CHARS = 200;
+
+    static boolean goesOn(String line) {
+        return GOES_ON.matcher(line).lookingAt();
+    }
+
+    static Passage read(List<String> lines, Echoes echoes) {
+        Hit best = Hit.NONE;
+        String bestLine = lines.get(0);
+        boolean marked = false;
+        for (int i = 0; i < lines.size(); i++) {
+            String line = lines.get(i);
+            if (FRAME.matcher(line).lookingAt() || isSourceOfFrame(lines, i)) {
+                continue;
+            }
+            var words = new Words(line);
+            Hit hit = Hit.in(words);
+            if (hit.weight() != Weight.NONE || isMarked(words)) {
+                String own = echoes.removeFrom(line);
+                if (!own.equals(line)) {
+                    words = new Words(own);
+                    hit = Hit.in(words);
+                }
+                marked |= isMarked(words);
+            }
+            // Of equals the later is the deeper cause.
+            if (hit.weight() != Weight.NONE && !best.beats(hit)) {
+                best = hit;
+                bestLine = line;
+            }
+        }
+        return new Passage(lines, best, shown(lines, bestLine, best), marked);
+    }
+
+    boolean isError() {
+        return hit.weight().namesCause()
+                || (marked
+                        && (hit.weight() == Weight.VAGUE
+                                || !EPILOGUE.matcher(lines.get(0)).find()));
+    }
+
+    boolean isWarning() {
+        return WARNING.matcher(lines.get(0)).lookingAt();
+    }
+
+    boolean isRetried() {
+        return RETRYING.matcher(lines.get(0)).find();
+    }
+
+    boolean isSelfContained() {
+        return SELF_CONTAINED.matcher(lines.get(0)).lookingAt();
+    }
+
+    /** Python prints a line of source under each frame. */
+    private static boolean isSourceOfFrame(List<String> lines, int index) {
+        return index > 0
+                && lines.get(index).startsWith("    ")
+                && lines.get(index - 1).stripLeading().startsWith("File \"");
+    }
+
+    private static boolean isMarked(Words words) {
+        for (int i = 0; i < words.size(); i++) {
+            String before = words.get(i - 1);
+            if (ERROR_WORDS.contains(words.get(i)) && !before.equals("0") && !before.equals("no")) {
+                return true;
+            }
+        }
+        return words.charAt(0) == '■';
+    }
+
+    /** One line of indented JSON says little, and of a very long line only the part around the hit matters. */
+    private static String shown(List<String> lines, String line, Hit hit) {
+        if (lines.size() > 1 && lines.get(0).strip().length() <= 2) {
+            String whole = String.join(" ", lines.stream().map(String::strip).toList());
+            if (whole.length() <= Text.LINE_CHARS || hit.weight() == Weight.NONE) {
+                return whole;
+            }
+        }
+        if (line.length() <= Text.LINE_CHARS || hit.offset() < Text.LINE_CHARS - CONTEXT_CHARS) {
+            return line;
+        }
+        return Text.from(line, hit.offset(), CONTEXT_CHARS);
+    }
+}

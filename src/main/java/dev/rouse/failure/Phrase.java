@@ -1,0 +1,54 @@
+package dev.rouse.failure;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Words in a row. {@code a|b} is either word, {@code a?} may be missing, and {@code ..} is up to eight other words. */
+record Phrase(List<Step> steps) {
+
+    private static final int GAP_WORDS = 8;
+
+    /** Reads phrases that are set apart by commas or line breaks. */
+    static List<Phrase> listOf(String phrases) {
+        return Stream.of(phrases.strip().split("\\s*[,\\n]\\s*"))
+                .map(phrase ->
+                        new Phrase(Stream.of(phrase.split(" ")).map(Step::of).toList()))
+                .toList();
+    }
+
+    Set<String> firstWords() {
+        return steps.get(0).words();
+    }
+
+    boolean isAt(Words words, int index) {
+        return matches(0, words, index);
+    }
+
+    private boolean matches(int stepIndex, Words words, int index) {
+        if (stepIndex == steps.size()) {
+            return true;
+        }
+        Step step = steps.get(stepIndex);
+        if (step.words().isEmpty()) {
+            for (int skipped = 0; skipped <= GAP_WORDS; skipped++) {
+                if (matches(stepIndex + 1, words, index + skipped)) {
+                    return true;
+                }
+            }
+            return false;
+        }
+        return (step.words().contains(words.get(index)) && matches(stepIndex + 1, words, index + 1))
+                || (step.optional() && matches(stepIndex + 1, words, index));
+    }
+
+    /** A step without words is a gap. */
+    record Step(Set<String> words, boolean optional) {
+
+        static Step of(String step) {
+            return step.equals("..")
+                    ? new Step(Set.of(), true)
+                    : new Step(Set.of(step.replace("?", "").split("\\|", -1)), step.endsWith("?"));
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.rouse.failure;
+
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Tells an HTTP status in a text from any other number. */
+final class StatedStatus {
+
+    /** Each ends right before the number. */
+    private static final List<Phrase> INTRODUCTIONS = Phrase.listOf("""
+            status|statuscode|code|http|error|exception|response|returned|responded|rejected|got|received
+            failed|responded|answered|replied with, status|code was|is|of, request|call|download|upload failed
+            got|received|returned a|an, http 1 0|1, http 2, http 2 0, code e""");
+
+    private static final Set<String> REASONS = words("""
+            bad unauthorized payment forbidden not method conflict gone payload unprocessable too internal service
+            gateway client server overloaded unavailable resource error moved""");
+
+    private static final Set<String> LABELS = words("pr issue line port id pid row column job task ticket build exit");
+
+    private static final Set<String> UNITS = words("""
+            tokens bytes chars characters files items lines rows records results entries entities tests errors requests
+            ms s seconds kb mb of passed failed""");
+
+    private StatedStatus() {}
+
+    /** The category of the word at an index, if that word is a status. */
+    static @Nullable Category at(Words words, int index) {
+        String word = words.get(index);
+        if (word.length() != 3 || word.charAt(0) < '3' || word.charAt(0) > '5') {
+            return null;
+        }
+        boolean status = standsAlone(words, index)
+                && (REASONS.contains(words.get(index + 1)) || opensLine(words, index) || isIntroduced(words, index));
+        return status ? Statuses.ofHttp(Integer.parseInt(word)) : null;
+    }
+
+    private static boolean standsAlone(Words words, int index) {
+        int start = words.start(index);
+        int end = words.end(index);
+        boolean inLongerNumber =
+                (".,-".indexOf(words.charAt(start - 1)) >= 0 && Character.isDigit(words.charAt(start - 2)))
+                        || (".,-/".indexOf(words.charAt(end)) >= 0 && Character.isDigit(words.charAt(end + 1)));
+        boolean counts = UNITS.contains(words.get(index + 1)) && Character.isLowerCase(words.charAt(end + 1));
+        boolean labelled = LABELS.contains(words.get(index - 1)) || words.charAt(start - 1) == '#';
+        return !inLongerNumber && !counts && !labelled && !Character.isLetter(words.charAt(end));
+    }
+
+    /** As in "429 You exceeded…", unlike the "429: def main():" of a listing. */
+    private static boolean opensLine(Words words, int index) {
+        char next = words.charAt(words.end(index) + 1);
+        return words.start(index) == 0
+                && words.get(index).charAt(0) != '3'
+                && (words.size() == 1
+                        || (words.charAt(3) == ' ' && (Character.isUpperCase(next) || next == '{' || next == '-')));
+    }
+
+    private static boolean isIntroduced(Words words, int index) {
+        return INTRODUCTIONS.stream()
+                .anyMatch(phrase -> phrase.isAt(words, index - phrase.steps().size()));
+    }
+
+    private static Set<String> words(String words) {
+        return Set.of(words.split("\\s+", -1));
+    }
+}

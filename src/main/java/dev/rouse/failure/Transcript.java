@@ -1,0 +1,113 @@
+package dev.rouse.failure;
+
+import dev.rouse.failure.Finding.Standing;
+import dev.rouse.failure.Signature.Weight;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** A text read from its end, since the last error decides and those before it may have been overcome. */
+final class Transcript {
+
+    /** How many passages may follow an error that ended the program, such as advice and a token count. */
+    private static final int CLOSING_PASSAGES = 3;
+
+    private static final int CONTEXT_CHARS = 8 * 1024;
+
+    private final List<String> lines;
+    private final Echoes echoes;
+
+    /** The passages read so far, the last first. */
+    private final List<Passage> passages = new ArrayList<>();
+
+    private int unread;
+
+    Transcript(String text, Echoes echoes) {
+        this.lines = Text.withoutTerminalCodes(text)
+                .replace("\uFEFF", "")
+                .lines()
+                .filter(line -> !line.isBlank())
+                .toList();
+        this.echoes = echoes;
+        this.unread = lines.size();
+    }
+
+    List<String> lines() {
+        return lines;
+    }
+
+    Finding finding() {
+        int error = last(passage -> passage.isError() && !passage.isWarning());
+        if (error >= 0) {
+            return finding(causeOf(error), error <= CLOSING_PASSAGES ? Standing.FINAL : Standing.EARLIER);
+        }
+        // In a text this short even a common word is about the failure.
+        boolean brief = passages.size() <= CLOSING_PASSAGES;
+        int hint = last(passage -> passage.isError() || (brief && passage.hit().weight() == Weight.VAGUE));
+        if (hint >= 0) {
+            return finding(hint, Standing.EARLIER);
+        }
+        return lines.isEmpty()
+                ? Finding.NOTHING
+                : new Finding(
+                        Signature.NONE,
+                        passages.get(0).line(),
+                        contextFrom(Math.min(CLOSING_PASSAGES, passages.size() - 1)),
+                        Standing.NO_ERROR);
+    }
+
+    /** An error that names no cause may wrap the errors printed right before it. */
+    private int causeOf(int error) {
+        int cause = error;
+        for (int i = error; leansOnEarlier(passages.get(i)) && has(i + 1); i++) {
+            Passage earlier = passages.get(i + 1);
+            if (earlier.isRetried() || earlier.isWarning() || !(earlier.marked() || earlier.isError())) {
+                break;
+            }
+            if (earlier.hit().weight().compareTo(passages.get(cause).hit().weight()) < 0) {
+                cause = i + 1;
+            }
+        }
+        return cause;
+    }
+
+    private static boolean leansOnEarlier(Passage passage) {
+        return !passage.hit().weight().namesCause() && !passage.isSelfContained();
+    }
+
+    private Finding finding(int index, Standing standing) {
+        Passage passage = passages.get(index);
+        return new Finding(passage.hit().signature(), passage.line(), contextFrom(index), standing);
+    }
+
+    private String contextFrom(int index) {
+        var context = new StringBuilder();
+        // A long line may state its wait anywhere, but most likely near the hit.
+        context.append(passages.get(index).line()).append('\n');
+        for (int i = index; i >= 0 && context.length() < CONTEXT_CHARS; i--) {
+            passages.get(i).lines().forEach(line -> context.append(line).append('\n'));
+        }
+        return context.substring(0, Math.min(context.length(), CONTEXT_CHARS));
+    }
+
+    private int last(Predicate<Passage> test) {
+        for (int i = 0; has(i); i++) {
+            if (test.test(passages.get(i))) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    /** Reads back as far as a passage, if there is one. */
+    private boolean has(int index) {
+        while (passages.size() <= index && unread > 0) {
+            int end = unread--;
+            while (unread > 0 && Passage.goesOn(lines.get(unread))) {
+                unread--;
+            }
+            passages.add(Passage.read(lines.subList(unread, end), echoes));
+        }
+        return index < passages.size();
+    }
+}

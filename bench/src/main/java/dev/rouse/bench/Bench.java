@@ -2,6 +2,7 @@ package dev.rouse.bench;
 
 import dev.rouse.bench.rig.Rig;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.util.Locale;
 
 /** The entry point behind {@code bench/run}. */
@@ -23,15 +24,22 @@ public final class Bench {
         }
     }
 
-    private static void run(Options options) throws IOException {
+    private static void run(Options options) throws IOException, SQLException {
         if (options.has("--help")) {
             System.out.print(Options.USAGE);
             return;
         }
-        var rig = new Rig(options.setup(false));
+        var rig = new Rig(options.setup());
         System.out.printf(
                 "%d cores, Java %s, logs in %s%n",
                 Runtime.getRuntime().availableProcessors(), Runtime.version(), rig.folder());
-        new Comparison(options, rig, new Meter(options, rig)).run();
+        var meter = new Meter(options, rig);
+        switch (options.suite()) {
+            case "width" -> new Width(options, rig, meter).run();
+            case "full-tables" -> new FullTables(options, rig, meter).run();
+            case "soak" -> new Soak(options, rig, meter).run();
+            case "small-heap" -> new SmallHeap(options, rig, meter).run();
+            default -> new Peers(options, rig, meter).run();
+        }
     }
 }

@@ -2,20 +2,15 @@ package dev.rouse.bench;
 
 import dev.rouse.bench.Workload.Figure;
 import dev.rouse.bench.load.Load;
-import dev.rouse.bench.rig.Rig;
 import dev.rouse.bench.rig.Service;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Stream;
+import java.util.Map;
 
-/** Rouse against db-scheduler. Each side is warmed once, and idles while the other is measured. */
-record Comparison(Options options, Rig rig, Meter meter) {
-    private static final String ROUSE = "rouse";
-    private static final String PEER = "db-scheduler";
-
+/** Puts one or two services through the same workloads. Each is warmed once, and idles while the other is measured. */
+record Comparison(Options options, Meter meter) {
     private record Side(String name, Service service, List<Figure> figures) {
         List<Double> sorted(Figure like) {
             return figures.stream()
@@ -37,15 +32,10 @@ record Comparison(Options options, Rig rig, Meter meter) {
         }
     }
 
-    void run() throws IOException {
-        List<Workload> workloads = options
-                .names(Stream.of(Workload.values()).map(Workload::option).toList())
-                .stream()
-                .map(name -> Workload.valueOf(name.toUpperCase(Locale.ROOT)))
-                .toList();
+    void run(Map<String, Service> services, List<Workload> workloads) throws IOException {
         var sides = new ArrayList<Side>();
-        for (String name : options.sides(List.of(ROUSE, PEER))) {
-            sides.add(startWarm(name, workloads));
+        for (var service : services.entrySet()) {
+            sides.add(warm(service.getKey(), service.getValue(), workloads));
         }
         var turns = new ArrayList<>(sides);
         for (int run = 1; run <= options.runs(); run++) {
@@ -60,9 +50,8 @@ record Comparison(Options options, Rig rig, Meter meter) {
         print(sides);
     }
 
-    private Side startWarm(String name, List<Workload> workloads) throws IOException {
-        System.out.println("Starting and warming " + name);
-        Service service = name.equals(ROUSE) ? rig.startRouse() : rig.startPeer();
+    private Side warm(String name, Service service, List<Workload> workloads) throws IOException {
+        System.out.println("Warming " + name);
         meter.warmUp(
                 service,
                 workloads.stream()
@@ -78,9 +67,8 @@ record Comparison(Options options, Rig rig, Meter meter) {
         Side last = sides.get(sides.size() - 1);
         String heading = "median of " + options.runs();
         boolean both = sides.size() > 1;
-        Table table = both
-                ? new Table(heading, first.name(), last.name(), first.name() + "'s lead")
-                : new Table(heading, first.name());
+        Table table =
+                both ? new Table(heading, first.name(), last.name(), "times better") : new Table(heading, first.name());
         for (Figure figure : first.figures().subList(0, first.figures().size() / options.runs())) {
             if (both) {
                 double ratio = first.median(figure) / last.median(figure);

@@ -1,5 +1,6 @@
 package dev.rouse.bench;
 
+import dev.rouse.bench.load.Answers;
 import dev.rouse.bench.load.Load;
 import dev.rouse.bench.load.Samples;
 import dev.rouse.bench.load.Time;
@@ -15,7 +16,7 @@ import java.util.function.IntSupplier;
 
 /** Takes measurements, and prints a line for each with the processor time that a delivery cost. */
 final class Meter {
-    record Reading(double perSecond, Samples delays) {}
+    record Reading(double perSecond, Samples delays, Answers answers, Samples answerTimes) {}
 
     private record Counters(long at, int delivered, long serviceCpu, long postgresCpu, long loadCpu) {}
 
@@ -58,7 +59,7 @@ final class Meter {
                 System.out.println("    requests: " + traffic.answers());
             }
             service.settle();
-            return new Reading(perSecond, traffic.delays());
+            return new Reading(perSecond, traffic.delays(), traffic.answers(), traffic.answerTimes());
         }
     }
 

@@ -16,13 +16,13 @@ import java.util.Set;
 final class Options {
     static final String USAGE = """
             bench/run [WORKLOAD...]     Rouse against db-scheduler: one ten retry latency hang lateness
-            bench/run width [CASE...]   source-id threads batches payload connections agents slow commands pull
-                                        nodes for-each chain idle
-            bench/run full-tables       throughput and reads on millions of rows
+            bench/run width [CASE...]   idle source-id threads batches payload connections slow commands pull
+                                        for-each chain nodes agents
+            bench/run full-tables [throughput] [reads]   on millions of rows
             bench/run soak              a long full load, with retention and a long transaction
             bench/run small-heap        -Xmx256m under a large backlog, then an overload
 
-              --runs N        runs to take the median of, in the comparison (3)
+              --runs N        runs to take the median of, where two sides are compared (3)
               --side NAME     only rouse or only db-scheduler, in the comparison
               --warmup S      seconds of load on each JVM before anything counts (70)
               --seconds S     seconds that each measurement lasts (8)
@@ -105,7 +105,7 @@ final class Options {
         return Math.max(1, (int) (count * number("--scale", 1)));
     }
 
-    Setup setup(boolean needsStatements) {
+    Setup setup() {
         Path root = Path.of(System.getProperty("bench.root"));
         return new Setup(
                 root.resolve("bench/target/runs"),
@@ -116,7 +116,11 @@ final class Options {
                 all("--jvm"),
                 last("--pg-bin").map(Path::of),
                 all("--pg"),
-                needsStatements || has("--statements"));
+                has("--statements") || countsIdleQueries());
+    }
+
+    private boolean countsIdleQueries() {
+        return suite.equals("width") && (names.isEmpty() || names.contains("idle"));
     }
 
     private static List<String> chosen(List<String> asked, Collection<String> known) {

@@ -58,6 +58,19 @@ public record Api(int port, String key) {
         return post("/agents/" + agent + "/keys", "{}").required("key").asString();
     }
 
+    /** Calls an MCP tool, and throws if it reports an error. */
+    public void callTool(String name, String arguments) {
+        String call = """
+                {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "%s", "arguments": %s}}
+                """.formatted(name, arguments);
+        JsonNode answer = json(ClassicRequestBuilder.post(url("/mcp"))
+                .addHeader("Accept", "application/json, text/event-stream")
+                .setEntity(call, ContentType.APPLICATION_JSON));
+        if (answer.has("error") || answer.at("/result/isError").asBoolean(false)) {
+            throw new UncheckedIOException(new IOException(name + " answered " + answer));
+        }
+    }
+
     public boolean isHealthy() {
         try {
             send(ClassicRequestBuilder.get(url("/actuator/health")));

@@ -31,6 +31,18 @@ public record Database(String url, String password) {
         return number("select pg_database_size(current_database())");
     }
 
+    /** The size of the live rows of all tables: unlike the files' size, it does not depend on what vacuum has freed. */
+    public long rowBytes() {
+        return jdbc().sql("select relid::regclass::text from pg_stat_user_tables").query(String.class).list().stream()
+                .mapToLong(table -> number("select coalesce(sum(pg_column_size(t.*)), 0) from " + table + " t"))
+                .sum();
+    }
+
+    /** The log that the cluster has written so far. */
+    public long walBytes() {
+        return number("select pg_current_wal_lsn() - '0/0'");
+    }
+
     public long number(String query) {
         return jdbc().sql(query).query(Long.class).single();
     }

@@ -24,6 +24,11 @@ public record Service(List<Node> nodes, Database database, String senderKey, Str
         return admin().as(senderKey);
     }
 
+    /** The same service, on other nodes. */
+    public Service on(Node... others) {
+        return new Service(List.of(others), database, senderKey, upkeepSql);
+    }
+
     public Traffic start(Load load) throws IOException {
         return new Traffic(load, nodes.stream().map(Node::admin).toList(), senderKey);
     }

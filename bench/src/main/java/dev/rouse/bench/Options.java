@@ -37,8 +37,8 @@ final class Options {
             """;
 
     private static final Set<String> SWITCHES = Set.of("--jfr", "--statements", "--help");
-    private static final Set<String> WITH_VALUE = Set.of(
-            "--runs", "--side", "--warmup", "--seconds", "--minutes", "--scale", "--jar", "--jvm", "--pg-bin", "--pg");
+    private static final Set<String> WITH_NUMBER = Set.of("--runs", "--warmup", "--seconds", "--minutes", "--scale");
+    private static final Set<String> WITH_TEXT = Set.of("--side", "--jar", "--jvm", "--pg-bin", "--pg");
     private static final Set<String> SUITES = Set.of("width", "full-tables", "soak", "small-heap");
 
     /** A mistake on the command line. */
@@ -57,15 +57,27 @@ final class Options {
             String argument = rest.next();
             if (SWITCHES.contains(argument)) {
                 values.put(argument, List.of());
-            } else if (WITH_VALUE.contains(argument) && rest.hasNext()) {
-                values.computeIfAbsent(argument, option -> new ArrayList<>()).add(rest.next());
             } else if (argument.startsWith("-")) {
-                throw new Mistake(argument + (WITH_VALUE.contains(argument) ? " needs a value" : " is not an option"));
+                values.computeIfAbsent(argument, option -> new ArrayList<>()).add(valueOf(argument, rest));
             } else {
                 names.add(argument);
             }
         }
         suite = !names.isEmpty() && SUITES.contains(names.get(0)) ? names.remove(0) : "comparison";
+    }
+
+    private static String valueOf(String option, Iterator<String> rest) {
+        if (!WITH_NUMBER.contains(option) && !WITH_TEXT.contains(option)) {
+            throw new Mistake(option + " is not an option");
+        }
+        if (!rest.hasNext()) {
+            throw new Mistake(option + " needs a value");
+        }
+        String value = rest.next();
+        if (WITH_NUMBER.contains(option) && !value.matches("\\d*\\.?\\d+")) {
+            throw new Mistake(option + " takes a number, not " + value);
+        }
+        return value;
     }
 
     String suite() {
@@ -137,11 +149,7 @@ final class Options {
     }
 
     private double number(String option, double otherwise) {
-        Optional<String> text = last(option);
-        if (text.isPresent() && !text.get().matches("\\d*\\.?\\d+")) {
-            throw new Mistake(option + " takes a number, not " + text.get());
-        }
-        return text.map(Double::parseDouble).orElse(otherwise);
+        return last(option).map(Double::parseDouble).orElse(otherwise);
     }
 
     private Optional<String> last(String option) {

@@ -87,8 +87,8 @@
       <version>1.8</version>
     </dependency>
     <dependency>
-      <groupId>tools.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-yaml</artifactId>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>
@@ -116,6 +116,13 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
+    </dependency>
+    <dependency>
+      <!-- The driver's own annotations, without which the compiler warns. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.49.5</version>
+      <scope>provided</scope>
     </dependency>
 
     <!-- The embedded PostgreSQL, and what unpacks it. -->
@@ -259,7 +266,7 @@
       <!-- The formatter, the linter and the null checker: ./mvnw -Plint verify -->
       <id>lint</id>
       <properties>
-        <error-prone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</error-prone>
+        <error-prone>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -XepExcludedPaths:.*/generated-sources/.*</error-prone>
       </properties>
       <build>
         <plugins>

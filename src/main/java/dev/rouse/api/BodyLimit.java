@@ -1,0 +1,119 @@
+package dev.rouse.api;
+
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ReadListener;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletInputStream;
+import jakarta.servlet.http.HttpFilter;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+
+/** Refuses a body that is too large, and bounds the memory that all bodies being read take together. */
+final class BodyLimit extends HttpFilter {
+
+    private static final long serialVersionUID = 1L;
+
+    private static final int MIB = 1 << 20;
+    private static final int BATCH_LIMIT = 8 * MIB;
+    // The server's thread pool already bounds what bodies this small can take.
+    private static final int SMALL = 16 * 1024;
+
+    private final Semaphore room = new Semaphore(
+            (int) Math.max(BATCH_LIMIT, Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 20)), true);
+
+    @Override
+    protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws IOException, ServletException {
+        long declared = request.getContentLengthLong();
+        boolean chunked = declared < 0 && request.getHeader(HttpHeaders.TRANSFER_ENCODING) != null;
+        if (!chunked && declared <= SMALL) {
+            chain.doFilter(request, response);
+            return;
+        }
+        int limit = request.getServletPath().endsWith("/triggers/batch") ? BATCH_LIMIT : MIB;
+        try {
+            refuseAbove(limit, declared);
+            int size = chunked ? limit : (int) declared;
+            reserve(size);
+            try {
+                chain.doFilter(chunked ? readWhole(request, limit) : request, response);
+            } finally {
+                room.release(size);
+            }
+        } catch (Problem problem) {
+            Problems.write(problem, response);
+        }
+    }
+
+    private void reserve(int size) {
+        try {
+            if (!room.tryAcquire(size, 1, TimeUnit.SECONDS)) {
+                throw Problem.saturated();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Problem.saturated();
+        }
+    }
+
+    private static void refuseAbove(int limit, long size) {
+        if (size > limit) {
+            throw new Problem(
+                    HttpStatus.CONTENT_TOO_LARGE,
+                    "body_too_large",
+                    "The request body is over the limit of %d MiB".formatted(limit / MIB));
+        }
+    }
+
+    private static HttpServletRequest readWhole(HttpServletRequest request, int limit) throws IOException {
+        byte[] body = request.getInputStream().readNBytes(limit + 1);
+        refuseAbove(limit, body.length);
+        var stream = new ReadBody(new ByteArrayInputStream(body));
+        return new HttpServletRequestWrapper(request) {
+            @Override
+            public ServletInputStream getInputStream() {
+                return stream;
+            }
+        };
+    }
+
+    private static final class ReadBody extends ServletInputStream {
+        private final ByteArrayInputStream bytes;
+
+        ReadBody(ByteArrayInputStream bytes) {
+            this.bytes = bytes;
+        }
+
+        @Override
+        public int read() {
+            return bytes.read();
+        }
+
+        @Override
+        public int read(byte[] target, int offset, int length) {
+            return bytes.read(target, offset, length);
+        }
+
+        @Override
+        public boolean isFinished() {
+            return bytes.available() == 0;
+        }
+
+        @Override
+        public boolean isReady() {
+            return true;
+        }
+
+        @Override
+        public void setReadListener(ReadListener listener) {
+            // The body has been read, so there is nothing to announce.
+        }
+    }
+}

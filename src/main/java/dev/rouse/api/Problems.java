@@ -1,0 +1,105 @@
+package dev.rouse.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.apache.tomcat.util.http.InvalidParameterException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.TypeMismatchException;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.converter.HttpMessageNotReadableException;
+import org.springframework.web.ErrorResponse;
+import org.springframework.web.HttpMediaTypeNotSupportedException;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.servlet.resource.NoResourceFoundException;
+import org.springframework.web.util.DisconnectedClientHelper;
+import tools.jackson.core.JacksonException;
+
+/** Turns whatever went wrong into an RFC 9457 problem. */
+@RestControllerAdvice
+public class Problems {
+
+    private static final Logger log = LoggerFactory.getLogger(Problems.class);
+
+    record Body(String type, String title, int status, String code, String detail) {}
+
+    @ExceptionHandler
+    void answer(Exception thrown, HttpServletResponse response) throws IOException {
+        if (!response.isCommitted() && !DisconnectedClientHelper.isClientDisconnectedException(thrown)) {
+            if (thrown instanceof ErrorResponse refusal) {
+                refusal.getHeaders().forEach((name, values) -> response.setHeader(name, String.join(", ", values)));
+            }
+            write(of(thrown), response);
+        }
+    }
+
+    public static void write(Problem problem, HttpServletResponse response) throws IOException {
+        HttpStatus status = problem.status();
+        response.resetBuffer();
+        response.setStatus(status.value());
+        response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
+        switch (status) {
+            case UNAUTHORIZED -> response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
+            case SERVICE_UNAVAILABLE -> response.setHeader(HttpHeaders.RETRY_AFTER, "1");
+            case TOO_MANY_REQUESTS -> response.setHeader(HttpHeaders.RETRY_AFTER, "60");
+            default -> {}
+        }
+        var body = new Body("about:blank", status.getReasonPhrase(), status.value(), problem.code(), problem.detail());
+        response.getOutputStream().write(Json.MAPPER.writeValueAsBytes(body));
+    }
+
+    public static Problem of(Throwable thrown) {
+        if (thrown instanceof TypeMismatchException mismatch) {
+            return ofParameter(mismatch);
+        }
+        for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+            if (cause instanceof Problem problem) {
+                return problem;
+            }
+            if (cause instanceof JacksonException mistake && thrown instanceof HttpMessageNotReadableException) {
+                return JsonMistakes.describe(mistake);
+            }
+        }
+        if (thrown instanceof HttpMessageNotReadableException) {
+            return new Problem(
+                    HttpStatus.BAD_REQUEST, "malformed_json", "The body is missing or cut short; send one JSON object");
+        }
+        if (thrown instanceof HttpMediaTypeNotSupportedException) {
+            return ofStatus(HttpStatus.UNSUPPORTED_MEDIA_TYPE, "Content-Type: must be application/json");
+        }
+        if (thrown instanceof NoResourceFoundException missing) {
+            return Problem.notFound("endpoint", "/" + missing.getResourcePath());
+        }
+        if (thrown instanceof ErrorResponse refusal) {
+            return ofStatus(
+                    HttpStatus.valueOf(refusal.getStatusCode().value()),
+                    requireNonNullElse(refusal.getBody().getDetail(), "Refused"));
+        }
+        if (thrown instanceof InvalidParameterException) {
+            return Problem.invalid("The query string is not validly percent-encoded UTF-8");
+        }
+        if (DatabaseFaults.isPassing(thrown)) {
+            return Problem.databaseAway();
+        }
+        log.error("A request failed", thrown);
+        return new Problem(HttpStatus.INTERNAL_SERVER_ERROR, "internal_error", "Rouse failed; its log has the cause");
+    }
+
+    private static Problem ofParameter(TypeMismatchException mismatch) {
+        Problem problem = NestedExceptionUtils.getMostSpecificCause(mismatch) instanceof Problem cause
+                ? cause
+                : Problem.invalid("must be "
+                        + JsonMistakes.expectation(requireNonNullElse(mismatch.getRequiredType(), String.class)));
+        return problem.in(requireNonNullElse(mismatch.getPropertyName(), ""));
+    }
+
+    private static Problem ofStatus(HttpStatus status, String detail) {
+        return new Problem(status, status == HttpStatus.BAD_REQUEST ? "invalid_request" : Words.of(status), detail);
+    }
+}

@@ -1,0 +1,63 @@
+package dev.rouse.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.SerializationContext;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.ValueSerializer;
+import tools.jackson.databind.annotation.JsonDeserialize;
+import tools.jackson.databind.annotation.JsonSerialize;
+
+/** A JSON value kept as its text, so that digits and key order pass through unchanged. */
+@JsonSerialize(using = RawJson.Writer.class)
+@JsonDeserialize(using = RawJson.Reader.class)
+public record RawJson(String text) {
+
+    public static RawJson of(Object value) {
+        return new RawJson(Json.write(value));
+    }
+
+    public static @Nullable RawJson ofStored(@Nullable String text) {
+        return text == null ? null : new RawJson(text);
+    }
+
+    public static @Nullable String textOf(@Nullable RawJson json) {
+        return json == null ? null : json.text;
+    }
+
+    public JsonNode tree() {
+        return Json.MAPPER.readTree(text);
+    }
+
+    static final class Writer extends ValueSerializer<RawJson> {
+        @Override
+        public void serialize(RawJson value, JsonGenerator generator, SerializationContext context) {
+            generator.writeRawValue(value.text);
+        }
+    }
+
+    static final class Reader extends ValueDeserializer<RawJson> {
+        @Override
+        public RawJson deserialize(JsonParser parser, DeserializationContext context) {
+            var bytes = new ByteArrayOutputStream(512);
+            try (JsonGenerator copy =
+                    Json.MAPPER.tokenStreamFactory().createGenerator(ObjectWriteContext.empty(), bytes)) {
+                do {
+                    if (parser.currentToken().isNumeric()) {
+                        copy.writeNumber(parser.getString());
+                    } else {
+                        copy.copyCurrentEvent(parser);
+                    }
+                } while (!copy.streamWriteContext().inRoot() && parser.nextToken() != null);
+            }
+            return new RawJson(bytes.toString(UTF_8));
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package dev.rouse.api;
+
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.regex.Pattern;
+
+/** Reads RFC 3339 times, as JSON and query strings spell them. */
+public final class Times {
+
+    private static final Pattern SPACE_BEFORE_TIME = Pattern.compile("^(\\d{4}-\\d\\d-\\d\\d) ");
+    // An unescaped plus sign arrives from a query string as a space.
+    private static final Pattern SPACE_BEFORE_OFFSET = Pattern.compile(" (\\d\\d:\\d\\d)$");
+
+    private Times() {}
+
+    public static Instant parse(String typed) {
+        String text = SPACE_BEFORE_TIME.matcher(typed.strip()).replaceFirst("$1T");
+        try {
+            OffsetDateTime time =
+                    OffsetDateTime.parse(SPACE_BEFORE_OFFSET.matcher(text).replaceFirst("+$1"));
+            if (time.getYear() < 1970 || time.getYear() > 2200) {
+                throw Problem.invalid(Checks.quote(typed) + " is outside the years 1970 to 2200");
+            }
+            return time.toInstant().truncatedTo(ChronoUnit.MICROS);
+        } catch (DateTimeException e) {
+            throw Problem.invalid(
+                    Checks.quote(typed) + " is not an RFC 3339 time with a zone, such as \"2030-01-31T09:00:00Z\"");
+        }
+    }
+
+    public static Instant earlier(Instant one, Instant other) {
+        return one.isBefore(other) ? one : other;
+    }
+
+    public static Instant later(Instant one, Instant other) {
+        return one.isAfter(other) ? one : other;
+    }
+}

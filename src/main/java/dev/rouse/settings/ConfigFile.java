@@ -1,0 +1,117 @@
+package dev.rouse.settings;
+
+import dev.rouse.api.Json;
+import dev.rouse.api.Problem;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.constructor.SafeConstructor;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.representer.Representer;
+import org.yaml.snakeyaml.resolver.Resolver;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The content of rouse.yaml.
+ *
+ * @param rouse what stands under {@code rouse}, which Spring's lenient binder never sees
+ * @param others every other setting, by its dotted name
+ */
+record ConfigFile(ObjectNode rouse, Map<String, Object> others) {
+
+    private static final List<String> SECTIONS =
+            List.of("rouse", "server", "spring", "logging", "management", "springdoc");
+
+    static ConfigFile empty() {
+        return new ConfigFile(Json.MAPPER.createObjectNode(), new HashMap<>());
+    }
+
+    static ConfigFile read(Path file) {
+        try (InputStream content = Files.newInputStream(file)) {
+            ConfigFile config = empty();
+            JsonNode root = Json.MAPPER.valueToTree(yaml().load(content));
+            if (!root.isObject() && !root.isNull()) {
+                throw Problem.invalid("must hold settings, as in \"rouse:\" with \"agents:\" indented below it");
+            }
+            root.properties().forEach(section -> config.add(section.getKey(), section.getValue()));
+            return config;
+        } catch (MarkedYAMLException e) {
+            // Its own message would quote the line, which may hold a secret.
+            var mark = e.getProblemMark();
+            throw new StartFailure("%s, line %d, column %d: %s"
+                    .formatted(file, mark.getLine() + 1, mark.getColumn() + 1, e.getProblem()));
+        } catch (YAMLException | JacksonException | Problem e) {
+            throw new StartFailure(file + ": " + e.getMessage());
+        } catch (IOException e) {
+            throw new StartFailure("%s cannot be read (%s). Check ROUSE_CONFIG"
+                    .formatted(file, e.getClass().getSimpleName()));
+        }
+    }
+
+    /** Sets a value under {@code rouse} by its dotted name. What follows "agents." is one name, dots and all. */
+    void put(String name, JsonNode value) {
+        List<String> path = List.of(name.split("\\.", name.startsWith("agents.") ? 2 : -1));
+        ObjectNode parent = rouse;
+        for (String step : path.subList(0, path.size() - 1)) {
+            parent = parent.get(step) instanceof ObjectNode child ? child : parent.putObject(step);
+        }
+        String last = path.get(path.size() - 1);
+        if (parent.get(last) instanceof ObjectNode earlier && value instanceof ObjectNode more) {
+            earlier.setAll(more);
+        } else {
+            parent.set(last, value);
+        }
+    }
+
+    private void add(String name, JsonNode value) {
+        if (!SECTIONS.contains(name.split("\\.", 2)[0])) {
+            throw Problem.invalid(
+                    name,
+                    "is not one of the sections %s. Rouse's own settings are indented under \"rouse:\""
+                            .formatted(SECTIONS));
+        }
+        if (name.startsWith("rouse.")) {
+            put(name.substring("rouse.".length()), value);
+        } else if (value.isObject()) {
+            value.properties().forEach(child -> add(name + "." + child.getKey(), child.getValue()));
+        } else if (SECTIONS.contains(name) && !value.isNull()) {
+            throw Problem.invalid(name, "must have settings indented below it");
+        } else if (value.isArray()) {
+            IntStream.range(0, value.size()).forEach(index -> add(name + "[" + index + "]", value.get(index)));
+        } else if (!value.isNull()) {
+            others.put(name, value.asString());
+        }
+    }
+
+    /** Scalars stay text until a field asks for a number, so that "1.10" and "no" reach an argv as typed. */
+    private static Yaml yaml() {
+        var options = new LoaderOptions();
+        options.setAllowDuplicateKeys(false);
+        var textOnly = new Resolver() {
+            @Override
+            protected void addImplicitResolvers() {
+                addImplicitResolver(Tag.MERGE, MERGE, "<");
+                addImplicitResolver(Tag.NULL, NULL, "~nN\0");
+                addImplicitResolver(Tag.NULL, EMPTY, null);
+            }
+        };
+        return new Yaml(
+                new SafeConstructor(options),
+                new Representer(new DumperOptions()),
+                new DumperOptions(),
+                options,
+                textOnly);
+    }
+}

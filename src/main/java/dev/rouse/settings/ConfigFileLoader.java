@@ -1,0 +1,81 @@
+package dev.rouse.settings;
+
+import dev.rouse.api.Json;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.EnvironmentPostProcessor;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.StandardEnvironment;
+import tools.jackson.databind.node.StringNode;
+
+/** Builds the {@link Settings} from rouse.yaml, with the environment and the command line over it. */
+class ConfigFileLoader implements EnvironmentPostProcessor {
+
+    private static final List<String> LISTS = List.of("http.deny", "defaults.retry.backoff");
+    private static final List<String> SINGLE_VALUES = List.of(
+            "lease",
+            "retention",
+            "grace",
+            "node",
+            "retries.enabled",
+            "alerts.to",
+            "defaults.timeout",
+            "defaults.rerun",
+            "defaults.ttl",
+            "defaults.retry.max_attempts",
+            "defaults.retry.backoff.initial",
+            "defaults.retry.backoff.multiplier",
+            "defaults.retry.backoff.max");
+
+    @Override
+    public void postProcessEnvironment(ConfigurableEnvironment environment, SpringApplication application) {
+        Path dataDir =
+                path(environment.getProperty("rouse.data-dir"), Path.of(System.getProperty("user.home"), ".rouse"));
+        Path usualFile = dataDir.resolve("rouse.yaml");
+        Path file = path(environment.getProperty("rouse.config"), usualFile);
+        try {
+            ConfigFile config =
+                    file.equals(usualFile) && !Files.exists(file) ? ConfigFile.empty() : ConfigFile.read(file);
+            override(config, new Binder(ConfigurationPropertySources.get(environment)));
+            var settings = new Settings(dataDir, file, config.rouse());
+            environment
+                    .getPropertySources()
+                    .addAfter(
+                            StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME,
+                            new MapPropertySource("rouse.yaml", config.others()));
+            application.addInitializers(context -> context.getBeanFactory().registerSingleton("settings", settings));
+        } catch (StartFailure failure) {
+            // Logging is not set up yet, so the failure is raised once it is.
+            application.addInitializers(context -> {
+                throw failure;
+            });
+        }
+    }
+
+    private static void override(ConfigFile config, Binder outside) {
+        LISTS.forEach(name -> outside.bind(propertyName(name), Bindable.listOf(String.class))
+                .ifBound(values -> config.put(name, Json.MAPPER.valueToTree(values))));
+        SINGLE_VALUES.forEach(name -> outside.bind(propertyName(name), String.class)
+                .ifBound(value -> config.put(name, StringNode.valueOf(value))));
+    }
+
+    private static String propertyName(String name) {
+        return "rouse." + name.replace('_', '-');
+    }
+
+    private static Path path(@Nullable String stated, Path otherwise) {
+        if (stated == null || stated.isBlank()) {
+            return otherwise;
+        }
+        return Path.of(stated.startsWith("~/") ? System.getProperty("user.home") + stated.substring(1) : stated)
+                .toAbsolutePath()
+                .normalize();
+    }
+}

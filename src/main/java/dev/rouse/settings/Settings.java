@@ -1,0 +1,132 @@
+package dev.rouse.settings;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rouse.api.Checks;
+import dev.rouse.api.Json;
+import dev.rouse.api.JsonMistakes;
+import dev.rouse.api.Problem;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** The rouse.* settings, with their defaults. */
+public final class Settings {
+
+    // Link-local ranges, which hold most clouds' metadata services, and the metadata addresses outside them.
+    private static final List<String> DEFAULT_DENY = List.of(
+            "169.254.0.0/16",
+            "fe80::/10",
+            "fd00:ec2::254/128",
+            "fd20:ce::254/128",
+            "100.100.100.200/32",
+            "168.63.129.16/32",
+            "192.0.0.192/32");
+
+    record Stated(
+            @Nullable Duration lease,
+            @Nullable Duration retention,
+            @Nullable Duration grace,
+            @Nullable String node,
+            @Nullable Retries retries,
+            @Nullable Http http,
+            @Nullable Alerts alerts,
+            @Nullable JsonNode defaults,
+            @Nullable Map<String, JsonNode> agents) {
+        Stated {
+            if (lease != null && lease.compareTo(Duration.ofSeconds(1)) < 0) {
+                throw Problem.invalid("lease", "must be at least 1s");
+            }
+            Checks.atMost("lease", lease, Duration.ofHours(1));
+            Checks.atMost("grace", grace, Checks.DAY);
+            Checks.label("node", node);
+        }
+    }
+
+    record Retries(@Nullable Boolean enabled) {}
+
+    record Http(@Nullable List<String> deny) {
+        Http {
+            Checks.noNulls("deny", deny);
+        }
+    }
+
+    record Alerts(@Nullable String to) {}
+
+    private final Path dataDir;
+    private final Path file;
+    private final Stated stated;
+
+    Settings(Path dataDir, Path file, JsonNode rouse) {
+        this.dataDir = dataDir;
+        this.file = file;
+        this.stated = checked(file, "rouse", () -> JsonMistakes.read(rouse, Stated.class));
+    }
+
+    /** Makes sense of the setting at {@code place}; a problem with it stops the start and names the place. */
+    public <T> T check(String place, Supplier<T> reading) {
+        return checked(file, "rouse." + place, reading);
+    }
+
+    private static <T> T checked(Path file, String place, Supplier<T> reading) {
+        try {
+            return reading.get();
+        } catch (Problem problem) {
+            throw new StartFailure(
+                    (Files.exists(file) ? file + ": " : "") + problem.in(place).detail());
+        }
+    }
+
+    public Path dataDir() {
+        return dataDir;
+    }
+
+    public Duration lease() {
+        return requireNonNullElse(stated.lease(), Duration.ofSeconds(15));
+    }
+
+    public Duration retention() {
+        return requireNonNullElse(stated.retention(), Duration.ofDays(30));
+    }
+
+    public Duration grace() {
+        return requireNonNullElse(stated.grace(), Duration.ofSeconds(30));
+    }
+
+    public Optional<String> nodeName() {
+        return Optional.ofNullable(stated.node());
+    }
+
+    public boolean retriesEnabled() {
+        return Optional.ofNullable(stated.retries()).map(Retries::enabled).orElse(true);
+    }
+
+    public List<String> deniedRanges() {
+        return Optional.ofNullable(stated.http()).map(Http::deny).orElse(DEFAULT_DENY);
+    }
+
+    public String alertsTo() {
+        return Optional.ofNullable(stated.alerts()).map(Alerts::to).orElse("admin");
+    }
+
+    public JsonNode defaults() {
+        return orEmpty(stated.defaults());
+    }
+
+    public Map<String, JsonNode> agents() {
+        Map<String, JsonNode> agents = new LinkedHashMap<>(requireNonNullElse(stated.agents(), Map.of()));
+        agents.replaceAll((name, spec) -> orEmpty(spec));
+        return agents;
+    }
+
+    private static JsonNode orEmpty(@Nullable JsonNode section) {
+        return section == null || section.isNull() ? Json.MAPPER.createObjectNode() : section;
+    }
+}

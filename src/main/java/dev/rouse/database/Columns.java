@@ -1,0 +1,99 @@
+package dev.rouse.database;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Rows as named arrays, one for each column: the parameters of a statement that writes them all with unnest. */
+public final class Columns<R> {
+
+    private static final long MICROS_PER_SECOND = 1_000_000;
+
+    private final List<R> rows;
+    private final Map<String, Object> arrays = new HashMap<>();
+
+    public Columns(List<R> rows) {
+        this.rows = rows;
+    }
+
+    public Columns<R> text(String name, Function<R, @Nullable String> value) {
+        return add(name, new String[rows.size()], value);
+    }
+
+    public Columns<R> bytes(String name, Function<R, @Nullable String> value) {
+        return add(name, new byte[rows.size()][], row -> {
+            String text = value.apply(row);
+            return text == null ? null : text.getBytes(UTF_8);
+        });
+    }
+
+    /** Sent as text, so the statement casts it to {@code uuid[]}. */
+    public Columns<R> ids(String name, Function<R, @Nullable UUID> value) {
+        return text(name, row -> Objects.toString(value.apply(row), null));
+    }
+
+    public Columns<R> ints(String name, Function<R, @Nullable Integer> value) {
+        return add(name, new Integer[rows.size()], value);
+    }
+
+    public Columns<R> longs(String name, Function<R, @Nullable Long> value) {
+        return add(name, new Long[rows.size()], value);
+    }
+
+    public Columns<R> flags(String name, Predicate<R> value) {
+        return add(name, new Boolean[rows.size()], value::test);
+    }
+
+    /** Sent as microseconds, which the statement reads with {@code from_micros}. */
+    public Columns<R> times(String name, Function<R, @Nullable Instant> value) {
+        return longs(name, row -> {
+            Instant time = value.apply(row);
+            return time == null ? null : micros(time);
+        });
+    }
+
+    public Columns<R> millis(String name, Function<R, @Nullable Duration> value) {
+        return longs(name, row -> {
+            Duration duration = value.apply(row);
+            return duration == null ? null : duration.toMillis();
+        });
+    }
+
+    public Map<String, Object> arrays() {
+        return arrays;
+    }
+
+    public static String[] idArray(Collection<UUID> ids) {
+        return ids.stream().map(UUID::toString).toArray(String[]::new);
+    }
+
+    public static Integer[] intArray(Collection<Integer> numbers) {
+        return numbers.toArray(Integer[]::new);
+    }
+
+    public static long micros(Instant time) {
+        return time.getEpochSecond() * MICROS_PER_SECOND + time.getNano() / 1_000;
+    }
+
+    static Instant instant(long micros) {
+        return Instant.ofEpochSecond(micros / MICROS_PER_SECOND, micros % MICROS_PER_SECOND * 1_000);
+    }
+
+    private <V> Columns<R> add(String name, @Nullable V[] array, Function<R, @Nullable V> value) {
+        for (int i = 0; i < array.length; i++) {
+            array[i] = value.apply(rows.get(i));
+        }
+        arrays.put(name, array);
+        return this;
+    }
+}

@@ -1,0 +1,141 @@
+package dev.rouse.database;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.IntConsumer;
+import java.util.stream.Collectors;
+import org.postgresql.PGConnection;
+import org.postgresql.PGNotification;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/**
+ * Hints between the parts of a node and between nodes. They only shorten waits: each has a poll or a check behind it,
+ * so one may be lost.
+ */
+@Component
+public class Signals implements AutoCloseable {
+
+    public enum Kind {
+        /** Deliveries wait for this agent. */
+        WORK,
+        /** One of this agent's running attempts was ended from outside. */
+        ENDED,
+        /** This agent's inbox has a new message. */
+        INBOX,
+        /** This agent's settings or hold changed. */
+        AGENT,
+        /** A key was revoked. */
+        KEYS,
+        /** A node joined, is draining or left. */
+        NODES
+    }
+
+    private record Signal(Kind kind, int agentId) {}
+
+    private static final int PER_NOTIFICATION = 400;
+    // NOTIFY takes a cluster-wide lock at commit, so signals gather between sends.
+    private static final Duration BETWEEN_SENDS = Duration.ofMillis(5);
+    private static final Duration LISTEN_CHECK = Duration.ofSeconds(10);
+
+    private final Map<Kind, List<IntConsumer>> listeners = new ConcurrentHashMap<>();
+    private final Set<Signal> unsent = ConcurrentHashMap.newKeySet();
+    private final String origin = UUID.randomUUID().toString();
+    private final JdbcClient jdbc;
+    private final HikariDataSource listening;
+    private final Loop sender = new Loop("rouse-notify", this::notifyPeers);
+    private final Loop receiver = new Loop("rouse-listen", this::listen);
+    private volatile boolean alone = true;
+
+    Signals(JdbcClient jdbc, Connections connections) {
+        this.jdbc = jdbc;
+        this.listening = connections.pool("rouse-listen", 1);
+        sender.start();
+        receiver.start();
+    }
+
+    public void on(Kind kind, IntConsumer listener) {
+        listeners.computeIfAbsent(kind, key -> new CopyOnWriteArrayList<>()).add(listener);
+    }
+
+    /** Tells this node and the others, after the current transaction if there is one. */
+    public void send(Kind kind, Collection<Integer> agentIds) {
+        if (!agentIds.isEmpty()) {
+            Commits.afterwards(() -> {
+                agentIds.forEach(agentId -> deliver(kind, agentId));
+                sendToPeers(kind, agentIds);
+            });
+        }
+    }
+
+    public void send(Kind kind) {
+        send(kind, List.of(0));
+    }
+
+    public void sendToPeers(Kind kind, Collection<Integer> agentIds) {
+        if (!alone && !agentIds.isEmpty()) {
+            agentIds.forEach(agentId -> unsent.add(new Signal(kind, agentId)));
+            sender.wake();
+        }
+    }
+
+    public void setAlone(boolean alone) {
+        this.alone = alone;
+    }
+
+    private void deliver(Kind kind, int agentId) {
+        listeners.getOrDefault(kind, List.of()).forEach(listener -> listener.accept(agentId));
+    }
+
+    private Duration notifyPeers() throws InterruptedException {
+        while (!unsent.isEmpty()) {
+            List<Signal> batch = unsent.stream().limit(PER_NOTIFICATION).toList();
+            batch.forEach(unsent::remove);
+            String words = batch.stream()
+                    .map(signal -> signal.kind() + " " + signal.agentId())
+                    .collect(Collectors.joining(" "));
+            jdbc.sql("select pg_notify('rouse', ?)")
+                    .param(origin + " " + words)
+                    .query()
+                    .listOfRows();
+            Thread.sleep(BETWEEN_SENDS.toMillis());
+        }
+        return LISTEN_CHECK;
+    }
+
+    private Duration listen() throws SQLException {
+        try (Connection connection = listening.getConnection();
+                Statement statement = connection.createStatement()) {
+            // Repeating it also finds out whether the connection still stands.
+            statement.execute("listen rouse");
+            for (PGNotification notification :
+                    connection.unwrap(PGConnection.class).getNotifications((int) LISTEN_CHECK.toMillis())) {
+                receive(notification.getParameter().split(" ", -1));
+            }
+        }
+        return Duration.ZERO;
+    }
+
+    private void receive(String[] words) {
+        for (int i = 1; i + 1 < words.length && !words[0].equals(origin); i += 2) {
+            deliver(Kind.valueOf(words[i]), Integer.parseInt(words[i + 1]));
+        }
+    }
+
+    @Override
+    public void close() {
+        sender.close();
+        receiver.stop();
+        listening.close();
+    }
+}

@@ -1,0 +1,57 @@
+package dev.rouse.access;
+
+import dev.rouse.api.Problem;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whoever presented the request's key.
+ *
+ * @param hops how many agents woke one another on the way to this call
+ * @param attempt the attempt whose token the key is, if it is one
+ */
+public record Caller(
+        Role role,
+        int agentId,
+        String name,
+        int hops,
+        @Nullable AttemptId attempt) {
+
+    public static final Caller ADMIN = new Caller(Role.ADMIN, 1, "admin", 0, null);
+
+    /** The request attribute that holds the caller. */
+    public static final String ATTRIBUTE = Caller.class.getName();
+
+    public enum Role {
+        ADMIN,
+        AGENT,
+        /** May only report on its own attempt. */
+        REPORTER
+    }
+
+    public record AttemptId(UUID deliveryId, int serial) {}
+
+    public static Caller agent(int agentId, String name) {
+        return new Caller(Role.AGENT, agentId, name, 0, null);
+    }
+
+    public boolean isAdmin() {
+        return role == Role.ADMIN;
+    }
+
+    public boolean actsFor(int otherAgentId) {
+        return isAdmin() || agentId == otherAgentId;
+    }
+
+    /** The agents whose messages this caller sees, or null for all. */
+    public @Nullable List<Integer> scope() {
+        return isAdmin() ? null : List.of(agentId);
+    }
+
+    public void requireAdmin() {
+        if (!isAdmin()) {
+            throw Problem.forbidden("This needs the admin key");
+        }
+    }
+}

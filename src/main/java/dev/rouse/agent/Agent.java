@@ -1,0 +1,97 @@
+package dev.rouse.agent;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rouse.access.Caller;
+import dev.rouse.api.Checks;
+import dev.rouse.api.Problem;
+import dev.rouse.failure.Rules;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** An agent as it stood at one revision. */
+public record Agent(
+        int id,
+        String name,
+        long revision,
+        AgentSpec spec,
+        Rules rules,
+        Hold hold,
+        SigningSecrets secrets,
+        boolean deleted) {
+
+    public static final int SYSTEM_ID = 0;
+    public static final String SYSTEM = "system";
+
+    private static final Pattern NAME = Pattern.compile("[a-z0-9._-]{1,64}");
+    private static final Duration HEARTBEAT_TIMEOUT = Duration.ofMinutes(2);
+
+    /** The name as it is stored. */
+    public static String normalize(String name) {
+        return name.strip().toLowerCase(Locale.ROOT);
+    }
+
+    static boolean isName(String normalized) {
+        // No URL can hold "." or ".." as a path segment.
+        return NAME.matcher(normalized).matches() && !normalized.equals(".") && !normalized.equals("..");
+    }
+
+    /** The stored form of a name that a user gives to an agent. */
+    public static String newName(String typed) {
+        String name = normalize(typed);
+        if (!isName(name)) {
+            throw Problem.invalid("name", Checks.quote(typed) + " must be 1 to 64 of a-z 0-9 . _ -");
+        }
+        if (name.equals(SYSTEM) || name.equals(Caller.ADMIN.name())) {
+            throw Problem.invalid("name", Checks.quote(name) + " is reserved; choose another");
+        }
+        return name;
+    }
+
+    public boolean hasTransport() {
+        return spec.transport() != null && !deleted;
+    }
+
+    public boolean pulls() {
+        return spec.transport() instanceof Transport.Pull;
+    }
+
+    public boolean runsCommand() {
+        return spec.transport() instanceof Transport.Command;
+    }
+
+    public int concurrency() {
+        return requireNonNullElse(spec.concurrency(), runsCommand() ? 1 : 16);
+    }
+
+    public int outageAfter() {
+        return requireNonNullElse(spec.outageAfter(), 5);
+    }
+
+    public int pauseAfter() {
+        return requireNonNullElse(spec.pauseAfter(), 3);
+    }
+
+    public boolean wakesOnNotice() {
+        return Boolean.TRUE.equals(spec.wakeOnNotice());
+    }
+
+    /** How long an attempt may stay silent, or null where attempts do not report by token. */
+    public @Nullable Duration heartbeatTimeout() {
+        Duration own = requireNonNullElse(spec.heartbeatTimeout(), HEARTBEAT_TIMEOUT);
+        if (spec.transport() instanceof Transport.Pull pull) {
+            return requireNonNullElse(pull.heartbeatTimeout(), own);
+        }
+        return spec.transport() instanceof Transport.Http http && http.reportsLater()
+                ? requireNonNullElse(http.heartbeatTimeout(), own)
+                : null;
+    }
+
+    public @Nullable Duration idleTimeout() {
+        return spec.transport() instanceof Transport.Command command && command.idleTimeout() != null
+                ? command.idleTimeout()
+                : spec.idleTimeout();
+    }
+}

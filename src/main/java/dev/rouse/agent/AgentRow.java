@@ -1,0 +1,95 @@
+package dev.rouse.agent;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rouse.api.Checks;
+import dev.rouse.api.Json;
+import jakarta.persistence.Entity;
+import jakarta.persistence.GeneratedValue;
+import jakarta.persistence.GenerationType;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import java.time.Instant;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+@Entity
+@SuppressWarnings("UnusedVariable") // Queries read the fields that no method does.
+@Table(name = "agent")
+class AgentRow {
+
+    @Id
+    @GeneratedValue(strategy = GenerationType.IDENTITY)
+    private @Nullable Integer id;
+
+    private String name;
+    private String spec;
+    private long revision;
+    private @Nullable String hold;
+    private @Nullable Instant throttledUntil;
+    private String signingSecret;
+    private @Nullable String previousSecret;
+    private @Nullable Instant previousSecretUntil;
+    private Instant createdAt;
+    private @Nullable Instant deletedAt;
+
+    protected AgentRow() {}
+
+    AgentRow(String name, AgentSpec spec, Instant now) {
+        this.name = name;
+        this.spec = Json.write(spec);
+        this.signingSecret = SigningSecrets.generate();
+        this.createdAt = now;
+    }
+
+    int id() {
+        return requireNonNull(id);
+    }
+
+    long revision() {
+        return revision;
+    }
+
+    Hold hold() {
+        return hold == null ? Hold.NONE : Json.read(hold, Hold.class);
+    }
+
+    Agent toAgent() {
+        AgentSpec stated = Json.read(spec, AgentSpec.class);
+        var secrets = new SigningSecrets(signingSecret, previousSecret, previousSecretUntil);
+        return new Agent(
+                id(), name, revision, stated, AgentSpec.compile(stated.rules()), hold(), secrets, deletedAt != null);
+    }
+
+    void replace(AgentSpec newSpec) {
+        spec = Json.write(newSpec);
+        revise();
+    }
+
+    void hold(Hold newHold) {
+        if (!newHold.holdsLike(hold())) {
+            revise();
+        }
+        hold = newHold.equals(Hold.NONE) ? null : Json.write(newHold);
+        throttledUntil = newHold.throttle() == null ? null : newHold.throttle().until();
+    }
+
+    void rotateSecret(Instant now) {
+        previousSecret = signingSecret;
+        previousSecretUntil = now.plus(Checks.DAY);
+        signingSecret = SigningSecrets.generate();
+        revise();
+    }
+
+    void delete(Instant now) {
+        deletedAt = now;
+        hold(Hold.NONE);
+        // Header values are secrets that nothing needs any more.
+        replace(Json.read("{}", AgentSpec.class));
+    }
+
+    // Random, so that a revision read in a transaction that rolled back never matches a later one.
+    private void revise() {
+        revision = ThreadLocalRandom.current().nextLong();
+    }
+}

@@ -1,0 +1,32 @@
+package dev.rouse.agent;
+
+import jakarta.persistence.LockModeType;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.data.domain.Limit;
+import org.springframework.data.jpa.repository.Lock;
+import org.springframework.data.jpa.repository.Query;
+import org.springframework.data.repository.CrudRepository;
+
+interface AgentRows extends CrudRepository<AgentRow, Integer> {
+
+    @Query("select id from AgentRow where name = :name and deletedAt is null")
+    Optional<Integer> idOf(String name);
+
+    @Query("select id from AgentRow where name = :name and deletedAt is not null order by id desc")
+    List<Integer> formerIdsOf(String name);
+
+    @Query("from AgentRow where name > :after and deletedAt is null and id > 1 order by name")
+    List<AgentRow> after(String after, Limit limit);
+
+    @Query("select id from AgentRow where hold is not null")
+    List<Integer> withHold();
+
+    @Query("select id from AgentRow where hold is not null and throttledUntil <= :now")
+    List<Integer> withLapsedThrottle(Instant now);
+
+    @Lock(LockModeType.PESSIMISTIC_WRITE)
+    @Query("from AgentRow where id = :id")
+    AgentRow lock(int id);
+}

@@ -1,0 +1,81 @@
+package dev.rouse.agent;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.rouse.api.Checks;
+import dev.rouse.api.Problem;
+import dev.rouse.failure.Rule;
+import dev.rouse.failure.Rules;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** An agent as the API or rouse.yaml states it. Every field is optional. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record AgentSpec(
+        @Nullable Transport transport,
+        @Nullable Retry retry,
+        @Nullable Duration timeout,
+        @Nullable Duration idleTimeout,
+        @Nullable Duration heartbeatTimeout,
+        @Nullable Duration ttl,
+        @Nullable Rerun rerun,
+        @Nullable Integer concurrency,
+        @Nullable RateLimit rateLimit,
+        @Nullable Integer outageAfter,
+        @Nullable Integer pauseAfter,
+        @Nullable Boolean wakeOnNotice,
+        @Nullable List<Rule> rules) {
+
+    /** At most {@code count} attempts start within any stretch of {@code per}. */
+    public record RateLimit(Integer count, Duration per) {
+        public RateLimit {
+            Checks.between("count", Checks.required("count", count), 1, 100_000);
+            Checks.positive("per", Checks.required("per", per), Checks.YEAR);
+        }
+    }
+
+    public AgentSpec {
+        Checks.positive("timeout", timeout, Checks.DAY);
+        Checks.positive("idle_timeout", idleTimeout, Checks.DAY);
+        Checks.positive("heartbeat_timeout", heartbeatTimeout, Checks.DAY);
+        Checks.positive("ttl", ttl, Checks.YEAR);
+        Checks.between("concurrency", concurrency, 1, 10_000);
+        Checks.between("outage_after", outageAfter, 0, 1_000_000);
+        Checks.between("pause_after", pauseAfter, 0, 1_000_000);
+        Checks.noNulls("rules", rules);
+        compile(rules);
+    }
+
+    static Rules compile(@Nullable List<Rule> rules) {
+        try {
+            return rules == null ? Rules.NONE : Rules.compile(rules);
+        } catch (IllegalArgumentException e) {
+            throw Problem.invalid(requireNonNullElse(e.getMessage(), "rules: are not valid"));
+        }
+    }
+
+    Wishes wishes() {
+        return new Wishes(retry, timeout, rerun, ttl);
+    }
+
+    /** The same spec with its header and environment values replaced. */
+    public AgentSpec mapSecrets(UnaryOperator<String> replace) {
+        return new AgentSpec(
+                transport == null ? null : transport.mapSecrets(replace),
+                retry,
+                timeout,
+                idleTimeout,
+                heartbeatTimeout,
+                ttl,
+                rerun,
+                concurrency,
+                rateLimit,
+                outageAfter,
+                pauseAfter,
+                wakeOnNotice,
+                rules);
+    }
+}

@@ -1,0 +1,100 @@
+package dev.rouse.agent;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rouse.api.Json;
+import dev.rouse.database.Columns;
+import dev.rouse.database.DatabaseClock;
+import dev.rouse.database.Signals;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Changes agents, within the caller's transaction and under the agent's row lock. */
+@Component
+public class AgentStore {
+
+    private final AgentRows rows;
+    private final Signals signals;
+    private final JdbcClient jdbc;
+    private final DatabaseClock clock;
+
+    AgentStore(AgentRows rows, Signals signals, JdbcClient jdbc, DatabaseClock clock) {
+        this.rows = rows;
+        this.signals = signals;
+        this.jdbc = jdbc;
+        this.clock = clock;
+    }
+
+    /** The agent of this name as it stands. Two that create the same name at once take turns. */
+    public Optional<Agent> lock(String name) {
+        jdbc.sql("select pg_advisory_xact_lock(hashtext(?))")
+                .param("rouse agent " + name)
+                .query()
+                .listOfRows();
+        return rows.idOf(name).map(this::lock);
+    }
+
+    public Agent lock(int id) {
+        return rows.lock(id).toAgent();
+    }
+
+    public Agent create(String name, AgentSpec spec) {
+        return rows.save(new AgentRow(name, spec, clock.instant())).toAgent();
+    }
+
+    public Agent replace(int id, AgentSpec spec) {
+        return change(id, row -> row.replace(spec));
+    }
+
+    public Agent rotateSecret(int id) {
+        return change(id, row -> row.rotateSecret(clock.instant()));
+    }
+
+    public Agent delete(int id) {
+        return change(id, row -> row.delete(clock.instant()));
+    }
+
+    /** Locks the holds that a batch of outcomes may change: all that exist, and those about to begin. */
+    public Map<Integer, Hold> lockHolds(Collection<Integer> agentIds, Collection<Integer> beginning) {
+        Map<Integer, Hold> holds = new HashMap<>();
+        jdbc.sql("""
+                select id, hold
+                from agent
+                where id = any(:agents) and (hold is not null or id = any(:beginning))
+                order by id
+                for no key update
+                """)
+                .param("agents", Columns.intArray(agentIds))
+                .param("beginning", Columns.intArray(beginning))
+                .query(row -> {
+                    holds.put(
+                            row.getInt("id"),
+                            requireNonNullElse(Json.readIfPresent(row.getString("hold"), Hold.class), Hold.NONE));
+                });
+        return holds;
+    }
+
+    public Agent hold(int id, Hold hold) {
+        return change(id, row -> row.hold(hold));
+    }
+
+    public List<Integer> withLapsedThrottle() {
+        return rows.withLapsedThrottle(clock.instant());
+    }
+
+    private Agent change(int id, Consumer<AgentRow> change) {
+        AgentRow row = rows.lock(id);
+        long revision = row.revision();
+        change.accept(row);
+        if (row.revision() != revision) {
+            signals.send(Signals.Kind.AGENT, List.of(id));
+        }
+        return row.toAgent();
+    }
+}

@@ -1,0 +1,112 @@
+package dev.rouse.agent;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rouse.access.Caller;
+import dev.rouse.api.Page;
+import dev.rouse.api.Paging;
+import dev.rouse.api.Problem;
+import dev.rouse.database.Lookups;
+import dev.rouse.database.Signals;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.springframework.data.domain.Limit;
+import org.springframework.stereotype.Component;
+
+/** Finds agents, from a cache that every change empties on all nodes. */
+@Component
+public class Agents {
+
+    // A start checks the revision that it relied on, so expiry only bounds what a lost signal can do to a reply.
+    private static final Duration EXPIRY = Duration.ofMinutes(10);
+    private static final long CACHE_SIZE = Runtime.getRuntime().maxMemory() / 8_000;
+
+    private final AgentRows rows;
+    private final Lookups<Integer, Agent> byId;
+    private final Lookups<String, Integer> idByName;
+
+    Agents(AgentRows rows, Signals signals) {
+        this.rows = rows;
+        this.byId = new Lookups<>(CACHE_SIZE, EXPIRY, id -> rows.findById(id).map(AgentRow::toAgent));
+        this.idByName = new Lookups<>(CACHE_SIZE, EXPIRY, rows::idOf);
+        signals.on(Signals.Kind.AGENT, byId::forget);
+    }
+
+    /** Deleted agents are found too. */
+    public Agent get(int id) {
+        return byId.get(id).orElseThrow();
+    }
+
+    public String nameOf(int id) {
+        return get(id).name();
+    }
+
+    /** The agent that has this name now. The sender of notices is not one that users can name. */
+    public Optional<Agent> find(String typedName) {
+        String name = Agent.normalize(typedName);
+        if (!Agent.isName(name) || name.equals(Agent.SYSTEM)) {
+            return Optional.empty();
+        }
+        Optional<Agent> agent = idByName.get(name).flatMap(byId::get);
+        if (agent.filter(Agent::deleted).isEmpty()) {
+            return agent;
+        }
+        idByName.forget(name);
+        return idByName.get(name).flatMap(byId::get);
+    }
+
+    public Agent require(String name) {
+        return find(name).orElseThrow(() -> Problem.notFound("agent", name));
+    }
+
+    /** The agent whose inbox or queue the caller asks for. The admin also reaches one that was deleted. */
+    public Agent requireOwn(Caller caller, String name) {
+        return find(name)
+                .or(() -> everNamed(name).stream().findFirst().map(this::get))
+                .filter(agent -> caller.actsFor(agent.id()))
+                .orElseThrow(() -> Problem.notFound("agent", name));
+    }
+
+    /** Every agent that has had this name, the latest first: what a filter on history means by it. */
+    public List<Integer> everNamed(String typedName) {
+        String name = Agent.normalize(typedName);
+        if (!Agent.isName(name)) {
+            return List.of();
+        }
+        return Stream.concat(rows.idOf(name).stream(), rows.formerIdsOf(name).stream())
+                .toList();
+    }
+
+    public Page<Agent> list(Paging paging) {
+        String after = requireNonNullElse(paging.after(0, Agent::newName), "");
+        List<Agent> found = rows.after(after, Limit.of(paging.limit() + 1)).stream()
+                .map(AgentRow::toAgent)
+                .toList();
+        if (found.size() <= paging.limit()) {
+            return new Page<>(found, null);
+        }
+        return new Page<>(
+                found.subList(0, paging.limit()),
+                Paging.cursorAt(found.get(paging.limit() - 1).name()));
+    }
+
+    public List<Agent> held(Instant now) {
+        return rows.withHold().stream()
+                .map(this::get)
+                .filter(agent -> agent.hold().status(now).state() != Hold.State.ACTIVE)
+                .sorted(Comparator.comparing(Agent::name))
+                .toList();
+    }
+
+    public void forgetUnless(int id, long revision) {
+        byId.forgetIf(id, agent -> agent.revision() != revision);
+    }
+
+    public void forget(int id) {
+        byId.forget(id);
+    }
+}

@@ -1,0 +1,55 @@
+package dev.rouse.agent;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rouse.api.JsonMistakes;
+import dev.rouse.settings.Settings;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Resolves policy field by field: the agent's, else the trigger's, else the default. Of two caps the lower wins. */
+@Component
+public class Policies {
+
+    private static final int ATTEMPTS = 3;
+    private static final Backoff BACKOFF = new Backoff.Steps(List.of(Duration.ofMinutes(2), Duration.ofMinutes(10)));
+    private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(30);
+    private static final Duration LONG_WORK_TIMEOUT = Duration.ofMinutes(30);
+
+    private final Wishes defaults;
+
+    Policies(Settings settings) {
+        defaults = settings.check("defaults", () -> JsonMistakes.read(settings.defaults(), Wishes.class));
+    }
+
+    public Policy resolve(Agent agent, Wishes trigger) {
+        Wishes own = agent.spec().wishes();
+        Transport transport = agent.spec().transport();
+        boolean plainRequest = transport instanceof Transport.Http http && !http.reportsLater();
+        return new Policy(
+                first(lower(own.maxAttempts(), trigger.maxAttempts()), defaults.maxAttempts(), ATTEMPTS),
+                first(own.backoff() != null ? own.backoff() : trigger.backoff(), defaults.backoff(), BACKOFF),
+                first(
+                        lower(own.timeout(), trigger.timeout()),
+                        defaults.timeout(),
+                        plainRequest ? REQUEST_TIMEOUT : LONG_WORK_TIMEOUT),
+                first(
+                        own.rerun(),
+                        defaults.rerun(),
+                        transport instanceof Transport.Http ? Rerun.ALWAYS : Rerun.AFTER_FAILURE));
+    }
+
+    public Duration ttl(Agent agent, Wishes trigger, Policy policy) {
+        return first(lower(agent.spec().ttl(), trigger.ttl()), defaults.ttl(), policy.defaultTtl());
+    }
+
+    private static <T> T first(@Nullable T stated, @Nullable T configured, T builtIn) {
+        return stated != null ? stated : requireNonNullElse(configured, builtIn);
+    }
+
+    private static <T extends Comparable<T>> @Nullable T lower(@Nullable T one, @Nullable T other) {
+        return one == null || (other != null && other.compareTo(one) < 0) ? other : one;
+    }
+}

@@ -1,0 +1,109 @@
+package dev.rouse.agent;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.rouse.api.Checks;
+import dev.rouse.api.Problem;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** How an agent is reached. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = Transport.Http.class, name = "http"),
+    @JsonSubTypes.Type(value = Transport.Command.class, name = "command"),
+    @JsonSubTypes.Type(value = Transport.Pull.class, name = "pull")
+})
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public sealed interface Transport {
+
+    /** The same transport with its header and environment values replaced. */
+    Transport mapSecrets(UnaryOperator<String> replace);
+
+    record Http(
+            String url,
+            @Nullable Map<String, String> headers,
+            @Nullable Boolean async,
+            @Nullable Duration heartbeatTimeout)
+            implements Transport {
+
+        public Http {
+            url = Checks.required("url", url).strip();
+            HttpChecks.url(url);
+            requireNonNullElse(headers, Map.<String, String>of()).forEach(HttpChecks::header);
+            Checks.positive("heartbeat_timeout", heartbeatTimeout, Checks.DAY);
+        }
+
+        public boolean reportsLater() {
+            return Boolean.TRUE.equals(async);
+        }
+
+        @Override
+        public Http mapSecrets(UnaryOperator<String> replace) {
+            return new Http(url, mapValues(headers, replace), async, heartbeatTimeout);
+        }
+    }
+
+    record Command(
+            List<String> argv,
+            @Nullable Stdin stdin,
+            @Nullable String directory,
+            @Nullable Map<String, String> env,
+            @Nullable Duration idleTimeout)
+            implements Transport {
+
+        public enum Stdin {
+            JSON,
+            TEXT
+        }
+
+        public Command {
+            Checks.noNulls("argv", Checks.required("argv", argv));
+            if (argv.isEmpty() || argv.get(0).isBlank()) {
+                throw Problem.invalid("argv", "must begin with the program, as in [codex, exec, \"-\"]");
+            }
+            requireNonNullElse(env, Map.<String, String>of()).forEach((name, value) -> {
+                if (name.isEmpty()
+                        || name.contains("=")
+                        || (name + Checks.required("env." + name, value)).contains("\0")) {
+                    throw Problem.invalid("env." + name, "is not a valid environment variable");
+                }
+            });
+            Checks.positive("idle_timeout", idleTimeout, Checks.DAY);
+        }
+
+        @Override
+        public Command mapSecrets(UnaryOperator<String> replace) {
+            return new Command(argv, stdin, directory, mapValues(env, replace), idleTimeout);
+        }
+    }
+
+    record Pull(@Nullable Duration heartbeatTimeout) implements Transport {
+
+        public Pull {
+            Checks.positive("heartbeat_timeout", heartbeatTimeout, Checks.DAY);
+        }
+
+        @Override
+        public Pull mapSecrets(UnaryOperator<String> replace) {
+            return this;
+        }
+    }
+
+    private static @Nullable Map<String, String> mapValues(
+            @Nullable Map<String, String> map, UnaryOperator<String> replace) {
+        if (map == null) {
+            return null;
+        }
+        Map<String, String> replaced = new LinkedHashMap<>(map);
+        replaced.replaceAll((name, value) -> replace.apply(value));
+        return replaced;
+    }
+}

@@ -1,0 +1,169 @@
+package dev.rouse.delivery;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rouse.access.Caller;
+import dev.rouse.agent.Agent;
+import dev.rouse.agent.Agents;
+import dev.rouse.api.Json;
+import dev.rouse.api.Page;
+import dev.rouse.api.Paging;
+import dev.rouse.api.Problem;
+import dev.rouse.api.RawJson;
+import dev.rouse.api.Times;
+import dev.rouse.api.Words;
+import dev.rouse.database.DatabaseClock;
+import dev.rouse.database.Ids;
+import dev.rouse.database.Listing;
+import dev.rouse.database.Pages;
+import dev.rouse.database.Rows;
+import dev.rouse.failure.Category;
+import dev.rouse.failure.Failure;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowMapper;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** Reads deliveries for a caller, who sees only what it sent or received. */
+@Repository
+public class Deliveries {
+
+    private static final String SELECT = """
+            select d.*, t.source_id, t.workflow_id, t.created_at, coalesce(octet_length(d.result), 0) as bytes,
+                   d.state = 'queued' and thread_head(d.recipient_id, d.thread_key) <> d.id as follows
+            from %s as d,
+                lateral (select source_id, workflow_id, created_at from trigger where id = d.trigger_id limit 1) as t
+            """;
+    private static final String BETWEEN = SELECT.formatted("delivery") + """
+            where d.id between :first and :last
+              and (:agent::integer is null or :agent::integer in (d.sender_id, d.recipient_id))
+            order by d.id
+            """;
+    private static final String ATTEMPTS = """
+            select serial, attempt, started_at, at as ended_at, node, error
+            from event where delivery_id = :id and started_at is not null
+            union all
+            select serial, attempt, started_at, null, node, null
+            from open_delivery where id = :id and node is not null
+            order by serial
+            """;
+
+    public enum Order {
+        NEWEST,
+        OLDEST
+    }
+
+    private final JdbcClient jdbc;
+    private final Pages pages;
+    private final Agents agents;
+    private final DatabaseClock clock;
+
+    Deliveries(JdbcClient jdbc, Pages pages, Agents agents, DatabaseClock clock) {
+        this.jdbc = jdbc;
+        this.pages = pages;
+        this.agents = agents;
+        this.clock = clock;
+    }
+
+    public DeliveryView get(Caller caller, String typedId) {
+        UUID id = Ids.parse("delivery", typedId);
+        return between(caller, id, id, this::attemptsOf).stream()
+                .findFirst()
+                .orElseThrow(() -> Problem.notFound("delivery", typedId));
+    }
+
+    public List<DeliveryView> ofTrigger(Caller caller, UUID triggerId) {
+        return between(caller, triggerId, Ids.lastDelivery(triggerId), id -> null);
+    }
+
+    public Page<DeliveryView> list(Caller caller, DeliveryFilter filter, Order order, Paging paging) {
+        Listing listing = listing(caller, filter, order == Order.OLDEST ? "id" : "id desc")
+                .where(order == Order.OLDEST ? "id > ?" : "id < ?", paging.after(0, UUID::fromString));
+        return pages.read(SELECT, listing, paging, mapper(id -> null), delivery -> Paging.cursorAt(delivery.id()));
+    }
+
+    /** Soonest first. */
+    public Page<DeliveryView> pendingRetries(
+            Caller caller, @Nullable String to, @Nullable String from, @Nullable Category category, Paging paging) {
+        caller.requireAdmin();
+        Listing listing = listing(
+                        caller, new DeliveryFilter(State.RETRYING, to, from, category, null, null, null), "due_at, id")
+                .where("(due_at, id) > (?, ?)", paging.after(0, Times::parse), paging.after(1, UUID::fromString));
+        return pages.read(
+                SELECT,
+                listing,
+                paging,
+                mapper(id -> null),
+                delivery -> Paging.cursorAt(requireNonNull(delivery.nextAttemptAt()), delivery.id()));
+    }
+
+    private Listing listing(Caller caller, DeliveryFilter filter, String order) {
+        return new Listing(filter.sources(), order)
+                .whereEither("recipient_id", "sender_id", caller.scope())
+                .where("state = ?", Words.ofNullable(filter.state()))
+                .whereIn("recipient_id", filter.to() == null ? null : agents.everNamed(filter.to()))
+                .whereIn("sender_id", filter.from() == null ? null : agents.everNamed(filter.from()))
+                .where("category = ?", Words.ofNullable(filter.category()))
+                .where("thread_key = ?", filter.threadKey())
+                .where("id >= ?", Ids.floor(filter.since()))
+                .where("id < ?", Ids.floor(filter.until()));
+    }
+
+    private List<DeliveryView> between(
+            Caller caller, UUID first, UUID last, Function<UUID, @Nullable List<DeliveryView.Attempt>> attempts) {
+        return jdbc.sql(BETWEEN)
+                .param("first", first)
+                .param("last", last)
+                .param("agent", caller.isAdmin() ? null : caller.agentId())
+                .query(mapper(attempts))
+                .list();
+    }
+
+    private List<DeliveryView.Attempt> attemptsOf(UUID id) {
+        return jdbc.sql(ATTEMPTS)
+                .param("id", id)
+                .query((row, number) -> new DeliveryView.Attempt(
+                        row.getInt("attempt"),
+                        Rows.time(row, "started_at"),
+                        Rows.timeIfPresent(row, "ended_at"),
+                        row.getString("node"),
+                        Json.readIfPresent(row.getString("error"), Failure.class)))
+                .list();
+    }
+
+    private RowMapper<DeliveryView> mapper(Function<UUID, @Nullable List<DeliveryView.Attempt>> attempts) {
+        var reasons = new WaitReasons(jdbc, clock.instant());
+        return (row, number) -> {
+            UUID id = Rows.id(row, "id");
+            UUID triggerId = Rows.id(row, "trigger_id");
+            Agent recipient = agents.get(row.getInt("recipient_id"));
+            State state = Words.parse(row.getString("state"), State.class);
+            Instant dueAt = state == State.RUNNING ? null : Rows.timeIfPresent(row, "due_at");
+            return new DeliveryView(
+                    id,
+                    triggerId,
+                    DeliveryView.key(triggerId, row.getString("source_id"), recipient.name()),
+                    agents.nameOf(row.getInt("sender_id")),
+                    recipient.name(),
+                    state,
+                    row.getInt("attempt"),
+                    row.getInt("max_attempts"),
+                    dueAt,
+                    dueAt == null ? null : reasons.of(recipient, dueAt, row.getBoolean("follows")),
+                    Json.readIfPresent(row.getString("last_error"), Failure.class),
+                    RawJson.ofStored(row.getString("result")),
+                    row.getBoolean("result_truncated"),
+                    row.getBoolean("read"),
+                    row.getString("thread_key"),
+                    row.getObject("workflow_id", UUID.class),
+                    Rows.time(row, "created_at"),
+                    Rows.timeIfPresent(row, "expires_at"),
+                    Rows.timeIfPresent(row, "ended_at"),
+                    attempts.apply(id));
+        };
+    }
+}

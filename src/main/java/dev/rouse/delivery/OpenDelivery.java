@@ -1,0 +1,77 @@
+package dev.rouse.delivery;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rouse.agent.Policy;
+import dev.rouse.api.Json;
+import dev.rouse.api.Words;
+import dev.rouse.database.Rows;
+import dev.rouse.failure.Failure;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A delivery that has not ended, as it stood when it was read.
+ *
+ * @param attempt the attempts counted in this round, a running one included
+ * @param serial every start so far; an outcome applies only to the serial and state that it names
+ * @param refunds the attempts that rate limits and quotas gave back in this round
+ * @param byToken the running attempt reports with a token, and so needs no node
+ */
+public record OpenDelivery(
+        UUID id,
+        UUID triggerId,
+        int recipientId,
+        int senderId,
+        @Nullable String threadKey,
+        @Nullable UUID workflowId,
+        State state,
+        Policy policy,
+        int attempt,
+        int serial,
+        int round,
+        int refunds,
+        Instant dueAt,
+        Instant expiresAt,
+        @Nullable UUID nodeId,
+        @Nullable Instant startedAt,
+        boolean byToken,
+        @Nullable Failure lastError) {
+
+    public Instant attemptStart() {
+        return requireNonNull(startedAt);
+    }
+
+    public Instant deadline() {
+        return attemptStart().plus(policy.timeout());
+    }
+
+    static OpenDelivery read(ResultSet row) throws SQLException {
+        return new OpenDelivery(
+                Rows.id(row, "id"),
+                Rows.id(row, "trigger_id"),
+                row.getInt("recipient_id"),
+                row.getInt("sender_id"),
+                row.getString("thread_key"),
+                row.getObject("workflow_id", UUID.class),
+                Words.parse(row.getString("state"), State.class),
+                StoredPolicy.read(
+                        row.getInt("max_attempts"),
+                        row.getString("backoff"),
+                        row.getLong("timeout_ms"),
+                        row.getString("rerun")),
+                row.getInt("attempt"),
+                row.getInt("serial"),
+                row.getInt("round"),
+                row.getInt("refunds"),
+                Rows.time(row, "due_at"),
+                Rows.time(row, "expires_at"),
+                row.getObject("node_id", UUID.class),
+                Rows.timeIfPresent(row, "started_at"),
+                row.getObject("heartbeat_ms") != null,
+                Json.readIfPresent(row.getString("last_error"), Failure.class));
+    }
+}

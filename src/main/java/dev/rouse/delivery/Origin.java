@@ -1,0 +1,18 @@
+package dev.rouse.delivery;
+
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a trigger comes from.
+ *
+ * @param sourceId the sender's own name for it
+ * @param hops how many agents woke one another on the way to it
+ * @param workflowId the workflow whose task it is, which then answers for its failure
+ */
+public record Origin(
+        int senderId,
+        @Nullable String sourceId,
+        int hops,
+        @Nullable String traceparent,
+        @Nullable UUID workflowId) {}

@@ -1,0 +1,30 @@
+package dev.rouse.delivery;
+
+import dev.rouse.agent.FailedAttempt;
+import dev.rouse.api.RawJson;
+import dev.rouse.failure.Verdict;
+import org.jspecify.annotations.Nullable;
+
+/** What became of an open delivery or of its running attempt. */
+public sealed interface Outcome {
+
+    OpenDelivery delivery();
+
+    record Succeeded(OpenDelivery delivery, @Nullable RawJson result, boolean truncated) implements Outcome {}
+
+    record Failed(OpenDelivery delivery, Verdict verdict) implements Outcome {
+        FailedAttempt asAttempt() {
+            return new FailedAttempt(delivery.id(), delivery.attemptStart(), verdict);
+        }
+    }
+
+    /** The attempt was counted, but the recipient provably never heard of it. */
+    record Unsent(OpenDelivery delivery) implements Outcome {}
+
+    record Expired(OpenDelivery delivery) implements Outcome {}
+
+    record Canceled(OpenDelivery delivery) implements Outcome {}
+
+    /** The recipient marked a waiting delivery read. */
+    record Handled(OpenDelivery delivery) implements Outcome {}
+}

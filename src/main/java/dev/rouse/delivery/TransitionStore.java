@@ -1,0 +1,166 @@
+package dev.rouse.delivery;
+
+import dev.rouse.api.Json;
+import dev.rouse.api.RawJson;
+import dev.rouse.api.Words;
+import dev.rouse.database.Columns;
+import dev.rouse.database.Rows;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** Writes transitions. Each applies only if its delivery is still in the state and at the serial that it names. */
+@Repository
+class TransitionStore {
+
+    private static final String END = """
+            with ended as (
+                delete from open_delivery as d
+                using unnest(:id::uuid[], :serial, :was, :state, :event, :category, :error, :result, :truncated)
+                    as o(id, serial, was, state, event, category, error, result, truncated)
+                where d.id = o.id and d.serial = o.serial and d.state = o.was
+                returning d.id, trigger_id, recipient_id, sender_id, thread_key, max_attempts, attempt, d.serial, round,
+                          node, started_at, d.category as last_category, last_error,
+                          o.state, event, o.category, error, result, truncated
+            ), kept as (
+                insert into ended_delivery (id, trigger_id, recipient_id, sender_id, thread_key, max_attempts, attempt,
+                                            serial, round, state, ended_at, read, category, last_error, result,
+                                            result_truncated)
+                select id, trigger_id, recipient_id, sender_id, thread_key, max_attempts, attempt,
+                       serial, round, state, rouse_now(), state = 'delivered', coalesce(category, last_category),
+                       coalesce(error, last_error), result, truncated
+                from ended
+            ), told as (
+                insert into event (feed, at, type, delivery_id, agent_id, sender_id, thread_key, attempt, serial, node,
+                                   started_at, category, error)
+                select (select feed_position()), rouse_now(), event, id, recipient_id, sender_id, thread_key, attempt,
+                       serial, node, case when node is not null then started_at end, category, error
+                from ended
+            )
+            select array(select id from ended) as applied
+            """;
+
+    private static final String REQUEUE = """
+            with waiting as (
+                update open_delivery as d
+                set state = o.state, due_at = from_micros(o.due_at), stated_wait = o.stated_wait,
+                    attempt = d.attempt - o.given_back::int, refunds = refunds + o.refused::int,
+                    category = coalesce(o.category, d.category), last_error = coalesce(o.error, last_error),
+                    node_id = null, node = null, heartbeat_ms = null, heard_at = null
+                from unnest(:id::uuid[], :serial, :was, :state, :event, :category, :error, :due_at, :stated_wait,
+                            :given_back, :refused)
+                        as o(id, serial, was, state, event, category, error, due_at, stated_wait, given_back, refused),
+                    lateral (select node, attempt from open_delivery where id = o.id limit 1) as before
+                where d.id = o.id and d.serial = o.serial and d.state = o.was
+                returning d.id, recipient_id, sender_id, thread_key, before.attempt, d.serial, before.node, started_at,
+                          d.due_at, event, o.category, error
+            ), told as (
+                insert into event (feed, at, type, delivery_id, agent_id, sender_id, thread_key, attempt, serial, node,
+                                   started_at, category, error, next_attempt_at)
+                select (select feed_position()), rouse_now(), event, id, recipient_id, sender_id, thread_key, attempt,
+                       serial, node, started_at, category, error, due_at
+                from waiting
+                where event is not null
+            )
+            select array(select id from waiting) as applied
+            """;
+
+    // A statement of its own, so that it sees followers that were set behind while the head was being locked.
+    private static final String ADVANCE_THREADS = """
+            with advanced as (
+                update open_delivery
+                set behind = false
+                where behind
+                  and id = any(array(select thread_head(agent, thread) from unnest(:agent, :thread) as t(agent, thread)))
+                returning recipient_id
+            )
+            select distinct recipient_id from advanced
+            """;
+
+    private final JdbcClient jdbc;
+
+    TransitionStore(JdbcClient jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    /** Returns those that applied. */
+    List<Transition> apply(List<Transition> transitions) {
+        var byOpenness = transitions.stream()
+                .collect(Collectors.partitioningBy(
+                        transition -> transition.state().isOpen()));
+        Set<UUID> applied = new HashSet<>(end(byOpenness.getOrDefault(false, List.of())));
+        applied.addAll(requeue(byOpenness.getOrDefault(true, List.of())));
+        return transitions.stream()
+                .filter(transition -> applied.contains(transition.delivery().id()))
+                .toList();
+    }
+
+    /** Puts the new head of each thread back in line, and returns the agents that thereby have work. */
+    List<Integer> advanceThreads(List<Transition> applied) {
+        List<OpenDelivery> threaded = applied.stream()
+                .map(Transition::delivery)
+                .filter(delivery -> delivery.threadKey() != null)
+                .toList();
+        if (threaded.isEmpty()) {
+            return List.of();
+        }
+        var threads = new Columns<>(threaded)
+                .ints("agent", OpenDelivery::recipientId)
+                .text("thread", OpenDelivery::threadKey);
+        return jdbc.sql(ADVANCE_THREADS)
+                .params(threads.arrays())
+                .query((row, number) -> row.getInt(1))
+                .list();
+    }
+
+    private List<UUID> end(List<Transition> transitions) {
+        return transitions.isEmpty()
+                ? List.of()
+                : run(
+                        END,
+                        columns(transitions)
+                                .text("result", transition -> RawJson.textOf(transition.result()))
+                                .flags(
+                                        "truncated",
+                                        transition -> transition.outcome() instanceof Outcome.Succeeded success
+                                                && success.truncated()));
+    }
+
+    private List<UUID> requeue(List<Transition> transitions) {
+        return transitions.isEmpty()
+                ? List.of()
+                : run(
+                        REQUEUE,
+                        columns(transitions)
+                                .times("due_at", Transition::nextAttemptAt)
+                                .flags("stated_wait", transition -> transition.statedWait() != null)
+                                .flags("given_back", transition -> transition.refund() != Transition.Refund.NONE)
+                                .flags("refused", transition -> transition.refund() == Transition.Refund.REFUSED));
+    }
+
+    private static Columns<Transition> columns(List<Transition> transitions) {
+        return new Columns<>(transitions)
+                .ids("id", transition -> transition.delivery().id())
+                .ints("serial", transition -> transition.delivery().serial())
+                .text("was", transition -> Words.of(transition.delivery().state()))
+                .text("state", transition -> Words.of(transition.state()))
+                .text("event", Transition::eventType)
+                .text(
+                        "category",
+                        transition -> transition.error() == null
+                                ? null
+                                : Words.of(transition.error().category()))
+                .text("error", transition -> Json.writeIfPresent(transition.error()));
+    }
+
+    private List<UUID> run(String statement, Columns<Transition> columns) {
+        return jdbc.sql(statement)
+                .params(columns.arrays())
+                .query((row, number) -> Rows.list(row, "applied", UUID.class))
+                .single();
+    }
+}

@@ -1,0 +1,33 @@
+package dev.rouse.delivery;
+
+import dev.rouse.database.Ids;
+import dev.rouse.database.Rows;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.UUID;
+
+/** One message from a sender, stored once however many it goes to. */
+public record Trigger(UUID id, Instant createdAt, Origin origin, Message message, Terms terms, int size) {
+
+    public static Trigger mint(Origin origin, Message message, Terms terms, Instant now) {
+        return new Trigger(Ids.next(now), now, origin, message, terms, message.size());
+    }
+
+    /** Reads a row of the trigger table. */
+    public static Trigger read(ResultSet row, String idColumn) throws SQLException {
+        var origin = new Origin(
+                row.getInt("sender_id"),
+                row.getString("source_id"),
+                row.getInt("hops"),
+                row.getString("traceparent"),
+                row.getObject("workflow_id", UUID.class));
+        return new Trigger(
+                Rows.id(row, idColumn),
+                Rows.time(row, "created_at"),
+                origin,
+                Message.read(row),
+                Terms.ofStored(row.getString("terms")),
+                row.getInt("size"));
+    }
+}

@@ -1,0 +1,86 @@
+package dev.rouse.dispatch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rouse.access.Caller;
+import dev.rouse.access.Credentials;
+import dev.rouse.access.Secrets;
+import dev.rouse.agent.Agent;
+import dev.rouse.agent.Agents;
+import dev.rouse.database.Ids;
+import dev.rouse.delivery.Events;
+import dev.rouse.delivery.OpenDeliveries;
+import dev.rouse.delivery.OpenDelivery;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/**
+ * Tokens that name one attempt. They are signed, not stored, so any node can tell a stale one from a forged one.
+ * A command's token also acts as its agent's key for as long as the command runs.
+ */
+@Component
+class AttemptTokens implements Credentials {
+
+    private static final String PREFIX = "rouse_attempt_";
+    private static final String REPORTS_ONLY = "r";
+    private static final Pattern TOKEN = Pattern.compile(
+            PREFIX + "(?<claims>(?<delivery>[0-9a-f-]{36})_(?<serial>\\d{1,9})_(?<hops>r|\\d{1,9}))_(?<mac>[\\w-]+)");
+
+    private final byte[] secret;
+    private final OpenDeliveries open;
+    private final Events events;
+    private final Flights flights;
+    private final Agents agents;
+
+    AttemptTokens(JdbcClient jdbc, OpenDeliveries open, Events events, Flights flights, Agents agents) {
+        this.secret = jdbc.sql("select token_secret from installation")
+                .query(String.class)
+                .single()
+                .getBytes(UTF_8);
+        this.open = open;
+        this.events = events;
+        this.flights = flights;
+        this.agents = agents;
+    }
+
+    String forReports(OpenDelivery delivery) {
+        return mint(delivery, REPORTS_ONLY);
+    }
+
+    String forCommand(OpenDelivery delivery, int hopsSoFar) {
+        return mint(delivery, String.valueOf(hopsSoFar + 1));
+    }
+
+    @Override
+    public Optional<Caller> identify(String key) {
+        Matcher token = TOKEN.matcher(key);
+        if (!token.matches() || !Secrets.same(token.group("mac"), mac(token.group("claims")))) {
+            return Optional.empty();
+        }
+        var attempt =
+                new Caller.AttemptId(UUID.fromString(token.group("delivery")), Integer.parseInt(token.group("serial")));
+        Agent agent = agents.get(Ids.recipientOf(attempt.deliveryId()));
+        if (token.group("hops").equals(REPORTS_ONLY) || agent.deleted() || !stillRuns(attempt)) {
+            return Optional.of(new Caller(Caller.Role.REPORTER, agent.id(), agent.name(), 0, attempt));
+        }
+        return Optional.of(new Caller(
+                Caller.Role.AGENT, agent.id(), agent.name(), Integer.parseInt(token.group("hops")), attempt));
+    }
+
+    private boolean stillRuns(Caller.AttemptId attempt) {
+        return open.running(attempt).isPresent() || (flights.contains(attempt) && events.succeeded(attempt));
+    }
+
+    private String mint(OpenDelivery delivery, String hops) {
+        String claims = delivery.id() + "_" + delivery.serial() + "_" + hops;
+        return PREFIX + claims + "_" + mac(claims);
+    }
+
+    private String mac(String claims) {
+        return Secrets.urlSafe(Secrets.hmac(secret, claims.getBytes(UTF_8)));
+    }
+}

@@ -1,0 +1,19 @@
+package dev.rouse.dispatch;
+
+import dev.rouse.database.Loop;
+import org.springframework.stereotype.Component;
+
+/** Wakes the dispatcher, for the parts that it depends on itself. */
+@Component
+class Bell {
+
+    private volatile Runnable wake = () -> {};
+
+    void connect(Loop dispatcher) {
+        wake = dispatcher::wake;
+    }
+
+    void ring() {
+        wake.run();
+    }
+}

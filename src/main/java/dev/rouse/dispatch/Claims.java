@@ -1,0 +1,119 @@
+package dev.rouse.dispatch;
+
+import dev.rouse.access.Caller;
+import dev.rouse.agent.Agent;
+import dev.rouse.agent.Agents;
+import dev.rouse.api.Problem;
+import dev.rouse.api.Waiters;
+import dev.rouse.database.DatabaseClock;
+import dev.rouse.database.Hiccups;
+import dev.rouse.delivery.Backlog;
+import dev.rouse.delivery.Events;
+import dev.rouse.delivery.StalePlan;
+import dev.rouse.delivery.Starter;
+import dev.rouse.delivery.Topics;
+import dev.rouse.transport.Attempt;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/**
+ * Hands work to agents that pull. A claim may reach any node, so its admission is decided from the tables, with the
+ * agent's claims taking turns on a lock.
+ */
+@Component
+class Claims {
+
+    private final Agents agents;
+    private final Backlog backlog;
+    private final Attempts attempts;
+    private final Events events;
+    private final Waiters waiters;
+    private final Hiccups hiccups;
+    private final JdbcClient jdbc;
+    private final DatabaseClock clock;
+    private final Starter starter;
+
+    Claims(
+            Agents agents,
+            Backlog backlog,
+            Attempts attempts,
+            Events events,
+            Waiters waiters,
+            Hiccups hiccups,
+            JdbcClient jdbc,
+            DatabaseClock clock,
+            Membership membership) {
+        this.agents = agents;
+        this.backlog = backlog;
+        this.attempts = attempts;
+        this.events = events;
+        this.waiters = waiters;
+        this.hiccups = hiccups;
+        this.jdbc = jdbc;
+        this.clock = clock;
+        this.starter = new Starter(null, membership.name());
+    }
+
+    /** @param hungUp whether the claimer has gone, and must not be handed an attempt that nobody would hear of */
+    CompletableFuture<Optional<Attempt>> claim(
+            Caller caller, String name, @Nullable Duration wait, BooleanSupplier hungUp) {
+        Agent agent = agents.requireOwn(caller, name);
+        if (!agent.pulls()) {
+            throw Problem.conflict(
+                    "not_a_pull_agent", "Only an agent whose transport is {\"type\": \"pull\"} can claim");
+        }
+        Supplier<Optional<Attempt>> claim = () -> hungUp.getAsBoolean() ? Optional.empty() : claimNow(agent.id());
+        return waiters.await(
+                new Topics.Work(agent.id()), wait, claim, claimed -> claimed.isPresent() || hungUp.getAsBoolean());
+    }
+
+    private Optional<Attempt> claimNow(int agentId) {
+        // Most looks find nothing, and need no lock for that.
+        if (line(agentId, 1).stream().noneMatch(Backlog.Candidate::due)) {
+            return Optional.empty();
+        }
+        try {
+            return hiccups.inTransaction(() -> start(agents.get(agentId)));
+        } catch (StalePlan agentChanged) {
+            return claimNow(agentId);
+        }
+    }
+
+    private Optional<Attempt> start(Agent agent) {
+        jdbc.sql("select pg_advisory_xact_lock(hashtext('rouse claim'), ?)")
+                .param(agent.id())
+                .query()
+                .listOfRows();
+        Admission admission =
+                Admission.of(agent, backlog.running(agent.id()), new RateWindow(agent, events), clock.instant());
+        if (!agent.pulls() || admission.slots() == 0) {
+            return Optional.empty();
+        }
+        var one = new Admission(1, admission.probing(), admission.opensAt());
+        Admission.Selection selection = select(agent, one, one.lookAhead());
+        if (selection.chosen().isEmpty() && !selection.followers().isEmpty()) {
+            selection = select(agent, one, Admission.MAX_AT_ONCE);
+        }
+        return backlog.start(selection.chosen(), starter, Map.of(agent.id(), agent)).stream()
+                .findFirst()
+                .map(started -> attempts.begin(agent, started.delivery(), started.trigger()));
+    }
+
+    private Admission.Selection select(Agent agent, Admission admission, int asked) {
+        Admission.Selection selection = admission.select(line(agent.id(), asked), asked, candidate -> false);
+        backlog.setBehind(selection.followers());
+        return selection;
+    }
+
+    private List<Backlog.Candidate> line(int agentId, int length) {
+        return backlog.candidates(Map.of(agentId, length)).getOrDefault(agentId, List.of());
+    }
+}

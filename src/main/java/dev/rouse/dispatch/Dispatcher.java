@@ -1,0 +1,187 @@
+package dev.rouse.dispatch;
+
+import dev.rouse.api.DatabaseFaults;
+import dev.rouse.api.Times;
+import dev.rouse.database.DatabaseClock;
+import dev.rouse.database.Loop;
+import dev.rouse.database.Signals;
+import dev.rouse.delivery.StalePlan;
+import dev.rouse.settings.Settings;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.stereotype.Component;
+
+/**
+ * The one thread that decides. Each round records outcomes, starts what waits and accepts what is new, each as one
+ * commit; there is no timer, since a batch is whatever arrived during the last round.
+ */
+@Component
+class Dispatcher implements SmartLifecycle, AutoCloseable {
+
+    private static final Duration LONGEST_REST = Duration.ofMillis(100);
+    private static final Duration BETWEEN_CHECKS = Duration.ofSeconds(1);
+    // Longer than any statement can take to commit after its connection was lost.
+    private static final Duration IN_DOUBT = Duration.ofMinutes(1);
+    // Five seconds between SIGTERM and SIGKILL, and time to write the outcome.
+    private static final Duration AFTER_GRACE = Duration.ofSeconds(10);
+    private static final int LANES_PER_ROUND = 500;
+
+    private final Loop loop = new Loop("rouse-dispatcher", this::round);
+    private final Set<Integer> toCheck = ConcurrentHashMap.newKeySet();
+    private final Recorder recorder;
+    private final Ownership ownership;
+    private final Reconciler reconciler;
+    private final Poller poller;
+    private final Acceptor acceptor;
+    private final Submissions submissions;
+    private final Lanes lanes;
+    private final Flights flights;
+    private final Membership membership;
+    private final DatabaseClock clock;
+    private final Duration grace;
+    private long checkedAt = System.nanoTime();
+    private volatile boolean running;
+    private volatile boolean drained;
+
+    Dispatcher(
+            Recorder recorder,
+            Ownership ownership,
+            Reconciler reconciler,
+            Poller poller,
+            Acceptor acceptor,
+            Submissions submissions,
+            Lanes lanes,
+            Flights flights,
+            Membership membership,
+            Bell bell,
+            Signals signals,
+            DatabaseClock clock,
+            Settings settings) {
+        this.recorder = recorder;
+        this.ownership = ownership;
+        this.reconciler = reconciler;
+        this.poller = poller;
+        this.acceptor = acceptor;
+        this.submissions = submissions;
+        this.lanes = lanes;
+        this.flights = flights;
+        this.membership = membership;
+        this.clock = clock;
+        this.grace = settings.grace();
+        bell.connect(loop);
+        membership.onChange(loop::wake);
+        signals.on(Signals.Kind.WORK, agentId -> lanes.expectWork(agentId, Instant.EPOCH));
+        signals.on(Signals.Kind.AGENT, agentId -> lanes.expectWork(agentId, Instant.EPOCH));
+        signals.on(Signals.Kind.ENDED, agentId -> {
+            toCheck.add(agentId);
+            loop.wake();
+        });
+    }
+
+    private Duration round() {
+        try {
+            ownership.followRoster();
+            recorder.record().forEach(lane -> toCheck.add(lane.agentId));
+            check();
+            startDue();
+        } catch (RuntimeException e) {
+            // Senders need not wait out an outage, nor suffer from a fault in the steps above.
+            if (DatabaseFaults.isPassing(e)) {
+                Acceptor.refuse(submissions.take(), e);
+            } else {
+                acceptor.accept(submissions.take());
+            }
+            throw e;
+        }
+        acceptor.accept(submissions.take());
+        drained = membership.isDraining() && flights.isEmpty() && lanes.all().isEmpty();
+        return rest();
+    }
+
+    private void check() {
+        Instant now = clock.instant();
+        if (System.nanoTime() - checkedAt > BETWEEN_CHECKS.toNanos()) {
+            checkedAt = System.nanoTime();
+            ownership.stirIdle(now);
+            lanes.all().stream()
+                    .filter(lane -> !lane.flights().isEmpty()
+                            || lane.detached > 0
+                            || lane.usedAt.plus(IN_DOUBT).isAfter(now))
+                    .forEach(lane -> toCheck.add(lane.agentId));
+        }
+        List<Integer> agentIds = List.copyOf(toCheck);
+        agentIds.forEach(toCheck::remove);
+        reconciler.reconcile(
+                agentIds.stream().map(lanes::find).filter(Objects::nonNull).toList(),
+                membership.roster().me());
+    }
+
+    private void startDue() {
+        Instant now = clock.instant();
+        List<Lane> stirred = lanes.stirred(now, LANES_PER_ROUND);
+        ownership.update(stirred, now);
+        try {
+            poller.startDue(
+                    stirred.stream()
+                            .filter(lane -> lane.equals(lanes.find(lane.agentId)))
+                            .toList(),
+                    ownership.starter(),
+                    now);
+            lanes.calm(stirred);
+        } catch (StalePlan stale) {
+            if (stale.takenOver()) {
+                ownership.lose();
+            }
+        }
+    }
+
+    private Duration rest() {
+        if (recorder.hasMore() || submissions.hasMore()) {
+            return Duration.ZERO;
+        }
+        Instant now = clock.instant();
+        return Duration.between(now, Times.later(now, Times.earlier(lanes.nextAlarm(), now.plus(LONGEST_REST))));
+    }
+
+    @Override
+    public void start() {
+        membership.join();
+        loop.start();
+        running = true;
+    }
+
+    /** Lets running attempts finish while the API still answers, since commands report through it. */
+    @Override
+    public void stop() {
+        membership.drain();
+        awaitDrained(grace);
+        flights.interruptAll();
+        awaitDrained(AFTER_GRACE);
+        running = false;
+    }
+
+    private void awaitDrained(Duration patience) {
+        long deadline = System.nanoTime() + patience.toNanos();
+        // Idle lanes are not worth waiting for a database that is away.
+        while (!drained && deadline - System.nanoTime() > 0 && (membership.isInTouch() || !flights.isEmpty())) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+        }
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+
+    @Override
+    public void close() {
+        loop.close();
+    }
+}

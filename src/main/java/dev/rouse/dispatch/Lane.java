@@ -1,0 +1,81 @@
+package dev.rouse.dispatch;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rouse.agent.Agent;
+import dev.rouse.api.Times;
+import dev.rouse.delivery.Events;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** What this node remembers of one agent. Only the dispatcher's thread touches it, and all of it can be read back. */
+final class Lane {
+
+    final int agentId;
+
+    boolean owned;
+    /** No waiting delivery is due before this. */
+    Instant nextDue = Instant.EPOCH;
+    /** When the lane is next looked at, unless something stirs it first. */
+    Instant alarm = Instant.MAX;
+    /** Nothing is tried before this, after a claim or a start was turned down. */
+    Instant restUntil = Instant.EPOCH;
+
+    Instant usedAt = Instant.EPOCH;
+    /** Running attempts that report by token and have left this node. */
+    int detached;
+    /** The last look at the line found deliveries that wait for their thread, or for a process to exit. */
+    boolean congested;
+
+    private final Map<UUID, Flight> flights = new HashMap<>();
+    private final Set<String> threads = new HashSet<>();
+    private @Nullable RateWindow window;
+
+    Lane(int agentId) {
+        this.agentId = agentId;
+    }
+
+    void own() {
+        owned = true;
+        nextDue = Instant.EPOCH;
+        window = null;
+    }
+
+    void expectWork(Instant dueAt) {
+        nextDue = Times.earlier(nextDue, dueAt);
+    }
+
+    Admission admission(Agent agent, Events events, Instant now) {
+        if (window == null || !window.serves(agent)) {
+            window = new RateWindow(agent, events);
+        }
+        return Admission.of(agent, flights.size() + detached, window, now);
+    }
+
+    boolean isBusyWith(UUID deliveryId, @Nullable String threadKey) {
+        return flights.containsKey(deliveryId) || threads.contains(threadKey);
+    }
+
+    Collection<Flight> flights() {
+        return flights.values();
+    }
+
+    void add(Flight flight, Instant now) {
+        flights.put(flight.delivery().id(), flight);
+        Optional.ofNullable(flight.delivery().threadKey()).ifPresent(threads::add);
+        requireNonNull(window).add(now);
+        usedAt = now;
+    }
+
+    void remove(Flight flight) {
+        flights.remove(flight.delivery().id());
+        threads.remove(flight.delivery().threadKey());
+    }
+}

@@ -1,0 +1,170 @@
+package dev.rouse.dispatch;
+
+import dev.rouse.agent.Agents;
+import dev.rouse.agent.Declarations;
+import dev.rouse.database.Loop;
+import dev.rouse.database.Signals;
+import dev.rouse.delivery.OpenDeliveries;
+import dev.rouse.settings.Settings;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** This node's lease, and its view of the others. */
+@Component
+public class Membership implements AutoCloseable {
+
+    private static final Logger log = LoggerFactory.getLogger(Membership.class);
+    private static final Duration LONGEST_PERIOD = Duration.ofSeconds(1);
+
+    private final Loop renewals = new Loop("rouse-lease", this::renew);
+    private final List<Runnable> watchers = new CopyOnWriteArrayList<>();
+    private final NodeTable table;
+    private final Seat seat;
+    private final Declarations declarations;
+    private final Agents agents;
+    private final OpenDeliveries open;
+    private final Signals signals;
+    private final Duration lease;
+    private final String name;
+
+    private UUID id = UUID.randomUUID();
+    private long connectedSince;
+    private volatile Roster roster = new Roster(id, List.of());
+    // Monotonic, and from before the renewal was sent: the database's lease cannot end earlier than this one.
+    private volatile long renewedAt;
+    private volatile boolean connected;
+    private volatile boolean draining;
+
+    Membership(
+            NodeTable table,
+            Seat seat,
+            Declarations declarations,
+            Agents agents,
+            OpenDeliveries open,
+            Signals signals,
+            Settings settings) {
+        this.table = table;
+        this.seat = seat;
+        this.declarations = declarations;
+        this.agents = agents;
+        this.open = open;
+        this.signals = signals;
+        this.lease = settings.lease();
+        this.name = settings.nodeName().orElse("node-" + seat.id().toString().substring(0, 8));
+        signals.on(Signals.Kind.NODES, unused -> renewals.wake());
+    }
+
+    public Roster roster() {
+        return roster;
+    }
+
+    String name() {
+        return name;
+    }
+
+    void onChange(Runnable watcher) {
+        watchers.add(watcher);
+    }
+
+    /** Whether no other node can have taken over yet. */
+    boolean holdsLease() {
+        return System.nanoTime() - renewedAt < lease.toNanos();
+    }
+
+    /** Whether the database has been answering up to now. */
+    boolean isInTouch() {
+        return connected && System.nanoTime() - renewedAt < lease.toNanos() / 2;
+    }
+
+    boolean isDraining() {
+        return draining;
+    }
+
+    void join() {
+        table.vacate(seat.id());
+        register();
+        renew();
+        renewals.start();
+    }
+
+    /** Takes no more work, but keeps the lease while attempts still run. */
+    void drain() {
+        draining = true;
+        renewals.wake();
+    }
+
+    /** Has the lease looked at now, when there is a sign that it is gone. */
+    void doubt() {
+        renewals.wake();
+    }
+
+    @Override
+    public void close() {
+        renewals.close();
+        if (isInTouch()) {
+            table.vacate(seat.id());
+            signals.sendToPeers(Signals.Kind.NODES, List.of(0));
+        }
+    }
+
+    private Duration renew() {
+        boolean unbroken = isInTouch();
+        long start = System.nanoTime();
+        try {
+            while (!table.renew(id, draining)) {
+                log.warn("This node was silent past its lease and was taken over; it joins again");
+                id = UUID.randomUUID();
+                register();
+            }
+            if (!unbroken || !isInTouch()) {
+                connectedSince = System.nanoTime();
+                open.renewHeartbeats();
+            }
+            publish(new Roster(id, evictLapsed(table.all())));
+        } catch (RuntimeException e) {
+            connected = false;
+            throw e;
+        }
+        renewedAt = start;
+        connected = true;
+        return Collections.min(List.of(LONGEST_PERIOD, lease.dividedBy(5)));
+    }
+
+    // After a database outage every lease looks stale; peers get a full lease to renew and write what they hold.
+    private List<Node> evictLapsed(List<Node> nodes) {
+        if (System.nanoTime() - connectedSince < lease.toNanos()
+                || nodes.stream().noneMatch(Node::lapsed)) {
+            return nodes;
+        }
+        table.evictLapsed()
+                .forEach(lapsed -> log.warn("Node {} was silent past its lease; its work is taken over", lapsed));
+        return table.all();
+    }
+
+    private void register() {
+        table.join(
+                id,
+                seat.id(),
+                name,
+                declarations.names().stream()
+                        .map(agents::find)
+                        .flatMap(Optional::stream)
+                        .toList());
+    }
+
+    private void publish(Roster seen) {
+        if (!seen.equals(roster)) {
+            roster = seen;
+            signals.setAlone(seen.nodes().size() <= 1);
+            signals.sendToPeers(Signals.Kind.NODES, List.of(0));
+            watchers.forEach(Runnable::run);
+        }
+    }
+}

@@ -1,0 +1,126 @@
+package dev.rouse.dispatch;
+
+import dev.rouse.access.Caller;
+import dev.rouse.database.Rows;
+import dev.rouse.delivery.Events;
+import dev.rouse.delivery.OpenDeliveries;
+import dev.rouse.delivery.Outcome;
+import dev.rouse.delivery.Settlement;
+import dev.rouse.delivery.State;
+import dev.rouse.failure.Progress;
+import dev.rouse.transport.Exchange;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.WeakHashMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Squares what this node runs with what the table says is running. */
+@Component
+class Reconciler {
+
+    private static final int CHUNK = 500;
+
+    private record Running(
+            Caller.AttemptId attempt, int agentId, @Nullable UUID nodeId, boolean byToken) {}
+
+    private final Set<Flight> outlived = Collections.newSetFromMap(new WeakHashMap<>());
+    private final Lanes lanes;
+    private final Flights flights;
+    private final OpenDeliveries open;
+    private final Settlement settlement;
+    private final Events events;
+    private final JdbcClient jdbc;
+
+    Reconciler(
+            Lanes lanes, Flights flights, OpenDeliveries open, Settlement settlement, Events events, JdbcClient jdbc) {
+        this.lanes = lanes;
+        this.flights = flights;
+        this.open = open;
+        this.settlement = settlement;
+        this.events = events;
+        this.jdbc = jdbc;
+    }
+
+    void takeOver(List<Lane> claimed, UUID me) {
+        reconcile(claimed, me, lane -> true);
+    }
+
+    void reconcile(List<Lane> some, UUID me) {
+        reconcile(some, me, lane -> lane.owned);
+    }
+
+    private void reconcile(List<Lane> some, UUID me, Predicate<Lane> owned) {
+        if (some.isEmpty()) {
+            return;
+        }
+        Map<Integer, List<Running>> byAgent = running(some).stream().collect(Collectors.groupingBy(Running::agentId));
+        List<Running> strays = new ArrayList<>();
+        for (Lane lane : some) {
+            List<Running> rows = byAgent.getOrDefault(lane.agentId, List.of());
+            stopEnded(lane, rows.stream().map(Running::attempt).collect(Collectors.toSet()));
+            List<Running> elsewhere = rows.stream()
+                    .filter(row -> !flights.contains(row.attempt()))
+                    .toList();
+            int detached = (int) elsewhere.stream().filter(Running::byToken).count();
+            if (detached != lane.detached) {
+                lane.detached = detached;
+                lanes.stir(lane);
+            }
+            elsewhere.stream()
+                    .filter(row -> !row.byToken() && (owned.test(lane) || me.equals(row.nodeId())))
+                    .forEach(strays::add);
+        }
+        for (int from = 0; from < strays.size(); from += CHUNK) {
+            settle(strays.subList(from, Math.min(strays.size(), from + CHUNK)), me);
+        }
+    }
+
+    /** Stops what was canceled or taken over. A command that has reported its own success may finish in peace. */
+    private void stopEnded(Lane lane, Set<Caller.AttemptId> running) {
+        for (Flight flight : lane.flights()) {
+            if (!running.contains(flight.attemptId()) && !outlived.contains(flight)) {
+                if (!events.succeeded(flight.attemptId())) {
+                    flight.exchange().stop(Exchange.Stop.INTERRUPT);
+                }
+                outlived.add(flight);
+            }
+        }
+    }
+
+    /** A running row of this node's that it does not hold was never sent. One of another node's died with that node. */
+    private void settle(List<Running> strays, UUID me) {
+        Set<Caller.AttemptId> attempts = strays.stream().map(Running::attempt).collect(Collectors.toSet());
+        settlement.settle(open
+                .find(attempts.stream().map(Caller.AttemptId::deliveryId).toList())
+                .stream()
+                .filter(delivery -> delivery.state() == State.RUNNING
+                        && attempts.contains(new Caller.AttemptId(delivery.id(), delivery.serial())))
+                .<Outcome>map(delivery -> me.equals(delivery.nodeId())
+                        ? new Outcome.Unsent(delivery)
+                        : new Outcome.Failed(delivery, Exchange.interrupted(Progress.UNCERTAIN)))
+                .toList());
+    }
+
+    private List<Running> running(List<Lane> some) {
+        return jdbc.sql("""
+                select id, serial, recipient_id, node_id, heartbeat_ms is not null as by_token
+                from open_delivery
+                where recipient_id = any(:agents) and state = 'running'
+                """)
+                .param("agents", some.stream().map(lane -> lane.agentId).toArray(Integer[]::new))
+                .query((row, number) -> new Running(
+                        new Caller.AttemptId(Rows.id(row, "id"), row.getInt("serial")),
+                        row.getInt("recipient_id"),
+                        row.getObject("node_id", UUID.class),
+                        row.getBoolean("by_token")))
+                .list();
+    }
+}

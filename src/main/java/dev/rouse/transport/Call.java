@@ -1,0 +1,46 @@
+package dev.rouse.transport;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.rouse.delivery.Message;
+import dev.rouse.delivery.OpenDelivery;
+import dev.rouse.delivery.Trigger;
+import dev.rouse.failure.Category;
+import dev.rouse.failure.Failure;
+import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** What a recipient is given. */
+public record Call(
+        UUID deliveryId,
+        UUID triggerId,
+        UUID idempotencyKey,
+        int attempt,
+        int maxAttempts,
+        @Nullable LastError lastError,
+        String from,
+        String to,
+        @JsonUnwrapped Message message,
+        Instant createdAt,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String attemptToken) {
+
+    public record LastError(Category category, String message) {}
+
+    public static Call of(
+            OpenDelivery delivery, Trigger trigger, String from, String to, @Nullable String attemptToken) {
+        Failure last = delivery.lastError();
+        return new Call(
+                delivery.id(),
+                trigger.id(),
+                delivery.id(),
+                delivery.attempt(),
+                delivery.policy().maxAttempts(),
+                last == null ? null : new LastError(last.category(), last.message()),
+                from,
+                to,
+                trigger.message(),
+                trigger.createdAt(),
+                attemptToken);
+    }
+}

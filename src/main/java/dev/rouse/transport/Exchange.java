@@ -1,0 +1,49 @@
+package dev.rouse.transport;
+
+import dev.rouse.api.Durations;
+import dev.rouse.delivery.OpenDelivery;
+import dev.rouse.delivery.Outcome;
+import dev.rouse.failure.Category;
+import dev.rouse.failure.Progress;
+import dev.rouse.failure.Verdict;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** An attempt under way. */
+public interface Exchange {
+
+    enum Stop {
+        TIMEOUT,
+        IDLE,
+        /** Rouse is shutting down, or the delivery was canceled or taken over. */
+        INTERRUPT
+    }
+
+    /**
+     * Completes once nothing of the attempt is left on this node. It is empty when the recipient has taken the work on
+     * and will report by token.
+     */
+    CompletableFuture<Optional<Outcome>> end();
+
+    /** Does not block, and does nothing the second time. */
+    void stop(Stop reason);
+
+    default boolean isIdleAt(Instant now) {
+        return false;
+    }
+
+    static Verdict interrupted(Progress progress) {
+        return Verdict.of(Category.INTERRUPTED, progress, "interrupted", "Rouse stopped while the attempt ran");
+    }
+
+    static Verdict timedOut(OpenDelivery delivery, Progress progress, @Nullable String detail) {
+        return Verdict.of(
+                Category.TIMEOUT,
+                progress,
+                "deadline",
+                "Timed out after " + Durations.format(delivery.policy().timeout()),
+                detail);
+    }
+}

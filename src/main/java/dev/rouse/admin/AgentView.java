@@ -1,0 +1,79 @@
+package dev.rouse.admin;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.rouse.agent.Agent;
+import dev.rouse.agent.AgentSpec;
+import dev.rouse.agent.Hold;
+import dev.rouse.agent.Policies;
+import dev.rouse.agent.Policy;
+import dev.rouse.agent.Rerun;
+import dev.rouse.agent.Retry;
+import dev.rouse.agent.Wishes;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** An agent as the API shows it. An agent key is shown only the name of another agent. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record AgentView(
+        String name,
+        @JsonUnwrapped @Nullable AgentSpec spec,
+        @Nullable Boolean declared,
+        @Nullable Effective effective,
+        Hold.@Nullable Status status,
+        @Nullable String signingSecret) {
+
+    private static final String HIDDEN = "(hidden)";
+
+    /** The policy after defaults. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Effective(
+            Retry retry,
+            Duration timeout,
+            Rerun rerun,
+            Duration ttl,
+            int concurrency,
+            AgentSpec.@Nullable RateLimit rateLimit,
+            int outageAfter,
+            int pauseAfter,
+            boolean wakeOnNotice,
+            @Nullable Duration heartbeatTimeout,
+            @Nullable Duration idleTimeout) {}
+
+    static AgentView of(Agent agent, boolean declared, Policies policies, Instant now) {
+        Policy policy = policies.resolve(agent, Wishes.NONE);
+        var effective = new Effective(
+                new Retry(policy.maxAttempts(), policy.backoff()),
+                policy.timeout(),
+                policy.rerun(),
+                policies.ttl(agent, Wishes.NONE, policy),
+                agent.concurrency(),
+                agent.spec().rateLimit(),
+                agent.outageAfter(),
+                agent.pauseAfter(),
+                agent.wakesOnNotice(),
+                agent.heartbeatTimeout(),
+                agent.idleTimeout());
+        return new AgentView(
+                agent.name(),
+                agent.spec().mapSecrets(value -> HIDDEN),
+                declared,
+                effective,
+                agent.hold().status(now),
+                null);
+    }
+
+    static AgentView nameOnly(Agent agent) {
+        return new AgentView(agent.name(), null, null, null, null, null);
+    }
+
+    /** A URL or an argv may hold a secret of the admin's. */
+    AgentView withoutSpec() {
+        return new AgentView(name, null, declared, effective, status, null);
+    }
+
+    AgentView withSecret(String secret) {
+        return new AgentView(name, spec, declared, effective, status, secret);
+    }
+}

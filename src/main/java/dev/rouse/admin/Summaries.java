@@ -1,0 +1,129 @@
+package dev.rouse.admin;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.rouse.access.Caller;
+import dev.rouse.agent.Agents;
+import dev.rouse.agent.Hold;
+import dev.rouse.database.DatabaseClock;
+import dev.rouse.delivery.Census;
+import dev.rouse.delivery.State;
+import dev.rouse.dispatch.Membership;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Service;
+
+/** What is waiting, what is held and what has been failing, at a glance. */
+@Service
+public class Summaries {
+
+    private static final int MAX_AGENTS = 100;
+    private static final String RECENT_FAILURES = """
+            select category, count(*) as count
+            from unnest(array['trigger_retry', 'trigger_failed']) as kind,
+                lateral (select category, at from event
+                         where type = kind and type <> 'trigger_delivered'
+                         order by feed desc, id desc
+                         limit 5000) as latest
+            where at > rouse_now() - interval '1 hour'
+            group by category
+            order by count desc
+            """;
+
+    /** @param oldestWait how long the longest-waiting delivery has been open since it was first due */
+    public record Open(
+            long queued,
+            long running,
+            long retrying,
+            @Nullable Duration oldestWait) {
+
+        static Open of(List<Census.Count> counts, Instant now) {
+            Map<State, Long> byState = counts.stream()
+                    .collect(Collectors.groupingBy(Census.Count::state, Collectors.summingLong(Census.Count::count)));
+            Optional<Instant> oldest = counts.stream()
+                    .filter(count -> count.state() != State.RUNNING)
+                    .map(Census.Count::oldest)
+                    .min(Comparator.naturalOrder())
+                    .filter(now::isAfter);
+            return new Open(
+                    byState.getOrDefault(State.QUEUED, 0L),
+                    byState.getOrDefault(State.RUNNING, 0L),
+                    byState.getOrDefault(State.RETRYING, 0L),
+                    oldest.map(since -> Duration.between(since, now).truncatedTo(ChronoUnit.SECONDS))
+                            .orElse(null));
+        }
+    }
+
+    public record AgentLoad(String name, @JsonUnwrapped Open open) {}
+
+    public record Held(String name, @JsonUnwrapped Hold.Status status) {}
+
+    public record LiveNode(String name, boolean draining, Instant startedAt) {}
+
+    /**
+     * @param agents those with the most open deliveries
+     * @param recentFailures failed attempts and expiries of the last hour by category, from the latest 10,000
+     * @param countedAt with very many open deliveries, the counts lag by some seconds
+     */
+    public record Summary(
+            Open open,
+            List<AgentLoad> agents,
+            List<Held> held,
+            Map<String, Long> recentFailures,
+            List<LiveNode> nodes,
+            Instant countedAt) {}
+
+    private final Census census;
+    private final Agents agents;
+    private final Membership membership;
+    private final JdbcClient jdbc;
+    private final DatabaseClock clock;
+
+    Summaries(Census census, Agents agents, Membership membership, JdbcClient jdbc, DatabaseClock clock) {
+        this.census = census;
+        this.agents = agents;
+        this.membership = membership;
+        this.jdbc = jdbc;
+        this.clock = clock;
+    }
+
+    public Summary summarize(Caller caller) {
+        caller.requireAdmin();
+        Census.Snapshot counts = census.current();
+        Instant now = clock.instant();
+        List<Held> held = agents.held(now).stream()
+                .map(agent -> new Held(agent.name(), agent.hold().status(now)))
+                .toList();
+        List<LiveNode> nodes = membership.roster().nodes().stream()
+                .filter(node -> !node.lapsed())
+                .map(node -> new LiveNode(node.name(), node.draining(), node.startedAt()))
+                .toList();
+        return new Summary(
+                Open.of(counts.open(), now), busiest(counts.open(), now), held, recentFailures(), nodes, counts.at());
+    }
+
+    private List<AgentLoad> busiest(List<Census.Count> counts, Instant now) {
+        return counts.stream().collect(Collectors.groupingBy(Census.Count::agentId)).values().stream()
+                .sorted(Comparator.comparingLong(
+                        own -> -own.stream().mapToLong(Census.Count::count).sum()))
+                .limit(MAX_AGENTS)
+                .map(own -> new AgentLoad(agents.nameOf(own.get(0).agentId()), Open.of(own, now)))
+                .toList();
+    }
+
+    private Map<String, Long> recentFailures() {
+        Map<String, Long> failures = new LinkedHashMap<>();
+        jdbc.sql(RECENT_FAILURES).query(row -> {
+            failures.put(row.getString("category"), row.getLong("count"));
+        });
+        return failures;
+    }
+}

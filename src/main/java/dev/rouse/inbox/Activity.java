@@ -1,0 +1,138 @@
+package dev.rouse.inbox;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.rouse.access.Caller;
+import dev.rouse.agent.Agents;
+import dev.rouse.api.Checks;
+import dev.rouse.api.Json;
+import dev.rouse.api.Page;
+import dev.rouse.api.Paging;
+import dev.rouse.api.RawJson;
+import dev.rouse.api.Waiters;
+import dev.rouse.database.Ids;
+import dev.rouse.database.Listing;
+import dev.rouse.database.Pages;
+import dev.rouse.database.Rows;
+import dev.rouse.delivery.Events;
+import dev.rouse.failure.Failure;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
+/** The feed of what happened. Following its cursor skips nothing, whatever order events were committed in. */
+@Service
+public class Activity {
+
+    private static final String SELECT = "select *, coalesce(octet_length(error), 0) as bytes from %s as e";
+
+    public record Filter(
+            @Nullable String agent,
+            @Nullable String triggerId,
+            @Nullable String threadKey,
+            @Nullable String type) {
+        public Filter {
+            Checks.label("thread_key", threadKey);
+            Checks.label("type", type);
+        }
+    }
+
+    /**
+     * @param id also the cursor that continues after this event
+     * @param agent the recipient, the agent that is held or resumed, or the starter of a workflow
+     * @param detail what an event that is not about a delivery has to say
+     */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Event(
+            String id,
+            String type,
+            Instant createdAt,
+            String agent,
+            @Nullable String from,
+            @Nullable String to,
+            @Nullable UUID triggerId,
+            @Nullable UUID deliveryId,
+            @Nullable String threadKey,
+            @Nullable Integer attempt,
+            @Nullable String category,
+            @Nullable Instant nextAttemptAt,
+            @Nullable Failure error,
+            @Nullable RawJson detail) {}
+
+    private final Pages pages;
+    private final Agents agents;
+    private final Waiters waiters;
+
+    Activity(Pages pages, Agents agents, Waiters waiters) {
+        this.pages = pages;
+        this.agents = agents;
+        this.waiters = waiters;
+    }
+
+    /** Oldest first. Even the last page has a cursor, from which later events follow. */
+    public CompletableFuture<Page<Event>> tail(Caller caller, Filter filter, Paging paging, @Nullable Duration wait) {
+        Listing listing = listing(caller, filter, "feed, id")
+                .where("feed < (select feed_horizon())")
+                .where("(feed, id) > (?, ?)", paging.after(0, Long::valueOf), paging.after(1, Long::valueOf));
+        Supplier<Page<Event>> read = () -> {
+            List<Event> events = read(listing, paging).items();
+            return new Page<>(
+                    events,
+                    events.isEmpty()
+                            ? requireNonNullElse(paging.cursor(), Paging.cursorAt(0, 0))
+                            : events.get(events.size() - 1).id());
+        };
+        return waiters.await(Events.TOPIC, wait, read, page -> !page.items().isEmpty());
+    }
+
+    /** Newest first, for looking back. */
+    public Page<Event> latest(Caller caller, Filter filter, Paging paging) {
+        return read(
+                listing(caller, filter, "feed desc, id desc")
+                        .where("(feed, id) < (?, ?)", paging.after(0, Long::valueOf), paging.after(1, Long::valueOf)),
+                paging);
+    }
+
+    private Listing listing(Caller caller, Filter filter, String order) {
+        UUID triggerId = filter.triggerId() == null ? null : Ids.parse("trigger", filter.triggerId());
+        return new Listing(List.of("event"), order)
+                .whereEither("agent_id", "sender_id", caller.scope())
+                .whereEither("agent_id", "sender_id", filter.agent() == null ? null : agents.everNamed(filter.agent()))
+                .where("delivery_id between ? and ?", triggerId, triggerId == null ? null : Ids.lastDelivery(triggerId))
+                .where("thread_key = ?", filter.threadKey())
+                .where("type = ?", filter.type() == null ? null : filter.type().toLowerCase(Locale.ROOT));
+    }
+
+    private Page<Event> read(Listing listing, Paging paging) {
+        return pages.read(SELECT, listing, paging, this::event, Event::id);
+    }
+
+    private Event event(ResultSet row, int number) throws SQLException {
+        UUID deliveryId = row.getObject("delivery_id", UUID.class);
+        String agent = agents.nameOf(row.getInt("agent_id"));
+        return new Event(
+                Paging.cursorAt(row.getLong("feed"), row.getLong("id")),
+                row.getString("type"),
+                Rows.time(row, "at"),
+                agent,
+                deliveryId == null ? null : agents.nameOf(row.getInt("sender_id")),
+                deliveryId == null ? null : agent,
+                deliveryId == null ? null : Ids.triggerOf(deliveryId),
+                deliveryId,
+                row.getString("thread_key"),
+                row.getObject("attempt", Integer.class),
+                row.getString("category"),
+                Rows.timeIfPresent(row, "next_attempt_at"),
+                Json.readIfPresent(row.getString("error"), Failure.class),
+                RawJson.ofStored(row.getString("detail")));
+    }
+}

@@ -1,0 +1,129 @@
+package dev.rouse.inbox;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.rouse.access.Caller;
+import dev.rouse.agent.Agent;
+import dev.rouse.agent.Agents;
+import dev.rouse.api.Checks;
+import dev.rouse.api.Page;
+import dev.rouse.api.Paging;
+import dev.rouse.api.Waiters;
+import dev.rouse.api.Words;
+import dev.rouse.database.Ids;
+import dev.rouse.database.Listing;
+import dev.rouse.database.Pages;
+import dev.rouse.database.Rows;
+import dev.rouse.delivery.DeliveryFilter;
+import dev.rouse.delivery.Interventions;
+import dev.rouse.delivery.Message;
+import dev.rouse.delivery.State;
+import dev.rouse.delivery.Topics;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowMapper;
+import org.springframework.stereotype.Service;
+
+/** An agent's inbox, which is a view of the deliveries to it. Reading never marks anything read. */
+@Service
+public class Inbox {
+
+    private static final int MAX_IDS = 1_000;
+    private static final String SELECT = """
+            select d.id, d.trigger_id, d.state, d.read, t.*, t.size as bytes
+            from %s as d,
+                lateral (select sender_id, source_id, created_at, type, priority, thread_key, subject, content, payload, size
+                         from trigger where id = d.trigger_id limit 1) as t
+            """;
+
+    public enum Status {
+        UNREAD,
+        READ,
+        ALL
+    }
+
+    public record Filter(
+            Status status, @Nullable String type, @Nullable String threadKey) {
+        public Filter {
+            Checks.label("type", type);
+            Checks.label("thread_key", threadKey);
+        }
+    }
+
+    /** @param id the delivery's */
+    public record Item(
+            UUID id,
+            UUID triggerId,
+            String from,
+            String to,
+            @JsonUnwrapped Message message,
+            Instant createdAt,
+            State state,
+            boolean read) {}
+
+    /** @param unknown ids that are not in this inbox */
+    public record Marked(int count, List<String> unknown) {}
+
+    private final Agents agents;
+    private final Pages pages;
+    private final Waiters waiters;
+    private final Interventions interventions;
+
+    Inbox(Agents agents, Pages pages, Waiters waiters, Interventions interventions) {
+        this.agents = agents;
+        this.pages = pages;
+        this.waiters = waiters;
+        this.interventions = interventions;
+    }
+
+    /** Oldest first. Waits, if asked to, until there is something. */
+    public CompletableFuture<Page<Item>> read(
+            Caller caller, String name, Filter filter, Paging paging, @Nullable Duration wait) {
+        Agent agent = agents.requireOwn(caller, name);
+        Listing listing = new Listing(
+                        filter.status() == Status.READ ? List.of("finished_delivery") : DeliveryFilter.ALL_SOURCES,
+                        "id")
+                .where("recipient_id = ?", agent.id())
+                .where(
+                        switch (filter.status()) {
+                            case UNREAD -> "not read and state <> 'canceled'";
+                            case READ -> "read";
+                            case ALL -> "true";
+                        })
+                .where("(select type from trigger where trigger.id = trigger_id) = ?", filter.type())
+                .where("thread_key = ?", filter.threadKey())
+                .where("id > ?", paging.after(0, UUID::fromString));
+        RowMapper<Item> mapper = (row, number) -> new Item(
+                Rows.id(row, "id"),
+                Rows.id(row, "trigger_id"),
+                agents.nameOf(row.getInt("sender_id")),
+                agent.name(),
+                Message.read(row),
+                Rows.time(row, "created_at"),
+                Words.parse(row.getString("state"), State.class),
+                row.getBoolean("read"));
+        Supplier<Page<Item>> read =
+                () -> pages.read(SELECT, listing, paging, mapper, item -> Paging.cursorAt(item.id()));
+        return waiters.await(
+                new Topics.Inbox(agent.id()), wait, read, page -> !page.items().isEmpty());
+    }
+
+    public Marked markRead(Caller caller, String name, List<String> ids) {
+        Agent agent = agents.requireOwn(caller, name);
+        Checks.noNulls("ids", Checks.required("ids", ids));
+        Checks.count("ids", ids.size(), MAX_IDS, "ids");
+        List<UUID> own = new ArrayList<>();
+        List<String> unknown = new ArrayList<>();
+        for (String typed : ids) {
+            Ids.tryParse(typed)
+                    .filter(id -> Ids.recipientOf(id) == agent.id())
+                    .ifPresentOrElse(own::add, () -> unknown.add(typed));
+        }
+        return new Marked(interventions.markRead(own), unknown);
+    }
+}

@@ -1,0 +1,92 @@
+package dev.rouse.trigger;
+
+import dev.rouse.access.Caller;
+import dev.rouse.agent.Agent;
+import dev.rouse.agent.Agents;
+import dev.rouse.api.Checks;
+import dev.rouse.api.Problem;
+import dev.rouse.delivery.Census;
+import dev.rouse.delivery.Origin;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Component;
+
+/** Works out who a request is from and whom it is for. */
+@Component
+public class Addressing {
+
+    private static final int MAX_HOPS = 50;
+    private static final int MAX_LISTED = 50;
+
+    private final Agents agents;
+    private final Census census;
+
+    Addressing(Agents agents, Census census) {
+        this.agents = agents;
+        this.census = census;
+    }
+
+    public Origin origin(Sending sending, @Nullable String from, @Nullable String sourceId) {
+        Caller caller = sending.caller();
+        if (caller.hops() > MAX_HOPS) {
+            throw Problem.unprocessable(
+                    "too_many_hops",
+                    "Agents have woken one another %d times in a row, which is the limit of hops".formatted(MAX_HOPS));
+        }
+        String key = sending.idempotencyKey();
+        if (key != null && sourceId != null && !key.equals(sourceId)) {
+            throw Problem.invalid("source_id", "differs from the Idempotency-Key header; give one of the two");
+        }
+        return new Origin(
+                senderId(caller, from), key == null ? sourceId : key, caller.hops(), sending.traceparent(), null);
+    }
+
+    public List<Agent> recipients(Collection<String> names) {
+        List<Agent> recipients = new ArrayList<>(names.size());
+        List<String> unknown = new ArrayList<>();
+        names.forEach(name -> agents.find(name).ifPresentOrElse(recipients::add, () -> unknown.add(name)));
+        if (!unknown.isEmpty()) {
+            String listed =
+                    unknown.stream().limit(MAX_LISTED).map(Checks::quote).collect(Collectors.joining(", "));
+            throw Problem.unprocessable(
+                            "unknown_recipient",
+                            "there is no agent " + listed
+                                    + (unknown.size() > MAX_LISTED
+                                            ? " and %d more".formatted(unknown.size() - MAX_LISTED)
+                                            : ""))
+                    .in("to");
+        }
+        recipients.stream()
+                .filter(agent -> census.isFull(agent.id()))
+                .findFirst()
+                .ifPresent(full -> {
+                    throw new Problem(
+                                    HttpStatus.TOO_MANY_REQUESTS,
+                                    "inbox_full",
+                                    "%s has reached the limit of %d open or unread messages"
+                                            .formatted(full.name(), Census.INBOX_LIMIT))
+                            .in("to");
+                });
+        return recipients;
+    }
+
+    private int senderId(Caller caller, @Nullable String from) {
+        if (from == null || Agent.normalize(from).equals(caller.name())) {
+            return caller.agentId();
+        }
+        if (!caller.isAdmin()) {
+            throw Problem.forbidden("this key sends only as " + caller.name()).in("from");
+        }
+        return agents.find(from)
+                .orElseThrow(() -> Problem.unprocessable(
+                                "unknown_sender",
+                                "there is no agent %s to take the notices; create it first"
+                                        .formatted(Checks.quote(from)))
+                        .in("from"))
+                .id();
+    }
+}

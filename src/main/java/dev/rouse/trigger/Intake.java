@@ -1,0 +1,167 @@
+package dev.rouse.trigger;
+
+import dev.rouse.access.Caller;
+import dev.rouse.agent.Agent;
+import dev.rouse.agent.Agents;
+import dev.rouse.api.Checks;
+import dev.rouse.api.Problem;
+import dev.rouse.database.DatabaseClock;
+import dev.rouse.database.Hiccups;
+import dev.rouse.delivery.DeliveryView;
+import dev.rouse.delivery.NewDelivery;
+import dev.rouse.delivery.Outbox;
+import dev.rouse.delivery.Trigger;
+import dev.rouse.delivery.Triggers;
+import dev.rouse.dispatch.Submissions;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.springframework.stereotype.Service;
+
+/** Accepts triggers. Nothing is answered before it is committed, and nothing repeated runs twice. */
+@Service
+public class Intake {
+
+    private static final int MAX_DELIVERIES = 10_000;
+
+    /** @param added whether the request stored anything new */
+    public record Accepted(TriggerView trigger, boolean added) {}
+
+    private record Draft(Trigger trigger, List<Agent> recipients) {}
+
+    private final Addressing addressing;
+    private final Submissions submissions;
+    private final Outbox outbox;
+    private final Triggers triggers;
+    private final TriggerReader reader;
+    private final Agents agents;
+    private final Hiccups hiccups;
+    private final DatabaseClock clock;
+
+    Intake(
+            Addressing addressing,
+            Submissions submissions,
+            Outbox outbox,
+            Triggers triggers,
+            TriggerReader reader,
+            Agents agents,
+            Hiccups hiccups,
+            DatabaseClock clock) {
+        this.addressing = addressing;
+        this.submissions = submissions;
+        this.outbox = outbox;
+        this.triggers = triggers;
+        this.reader = reader;
+        this.agents = agents;
+        this.hiccups = hiccups;
+        this.clock = clock;
+    }
+
+    /** Shares its commit with concurrent requests. */
+    public Accepted accept(Sending sending, TriggerRequest request) {
+        Trigger trigger = mint(sending, request);
+        return submissions
+                .submit(trigger, () -> addressing.recipients(request.to()))
+                .map(stored -> fresh(trigger, stored))
+                .orElseGet(() ->
+                        hiccups.inTransaction(() -> repeat(new Draft(trigger, addressing.recipients(request.to())))));
+    }
+
+    /** All or nothing, so it has a transaction of its own. */
+    public List<Accepted> acceptAll(Sending sending, List<TriggerRequest> requests) {
+        Checks.count(
+                "triggers",
+                requests.stream().mapToInt(request -> request.to().size()).sum(),
+                MAX_DELIVERIES,
+                "deliveries");
+        List<Draft> drafts = eachOf(
+                requests.size(),
+                i -> new Draft(
+                        mint(sending, requests.get(i)),
+                        addressing.recipients(requests.get(i).to())));
+        List<List<NewDelivery>> deliveries = drafts.stream()
+                .map(draft -> address(draft.trigger(), draft.recipients()))
+                .toList();
+        return hiccups.inTransaction(() -> {
+            Set<UUID> repeats = outbox.post(
+                            drafts.stream().map(Draft::trigger).toList(),
+                            deliveries.stream().flatMap(List::stream).toList())
+                    .repeats();
+            return eachOf(
+                    drafts.size(),
+                    i -> repeats.contains(drafts.get(i).trigger().id())
+                            ? repeat(drafts.get(i))
+                            : fresh(drafts.get(i).trigger(), deliveries.get(i)));
+        });
+    }
+
+    private Trigger mint(Sending sending, TriggerRequest request) {
+        Instant now = clock.instant();
+        return Trigger.mint(
+                addressing.origin(sending, request.from(), request.sourceId()),
+                request.message(),
+                request.terms(now),
+                now);
+    }
+
+    private Accepted fresh(Trigger trigger, List<NewDelivery> stored) {
+        String from = agents.nameOf(trigger.origin().senderId());
+        return new Accepted(
+                TriggerView.of(
+                        trigger,
+                        from,
+                        stored.stream()
+                                .map(delivery -> DeliveryView.of(delivery, from))
+                                .toList()),
+                true);
+    }
+
+    /** Answers with the stored trigger, after adding the recipients that it lacks. */
+    private Accepted repeat(Draft draft) {
+        // Retention may have taken the original this very moment; the sender's next try then stores a new one.
+        Trigger original = triggers.lockOriginalOf(draft.trigger()).orElseThrow(Problem::saturated);
+        original.message().differenceFrom(draft.trigger().message()).ifPresent(field -> {
+            throw Problem.unprocessable(
+                            "source_id_reused",
+                            "already names trigger %s, which has another %s".formatted(original.id(), field))
+                    .in("source_id");
+        });
+        TriggerView stored = reader.view(Caller.ADMIN, original);
+        Set<String> served = Set.copyOf(stored.to());
+        List<Agent> missing = draft.recipients().stream()
+                .filter(agent -> !served.contains(agent.name()))
+                .toList();
+        if (missing.isEmpty()) {
+            // A write that was replayed after a lost reply meets its own trigger.
+            return new Accepted(stored, original.id().equals(draft.trigger().id()));
+        }
+        Checks.count(
+                "to",
+                served.size() + missing.size(),
+                TriggerRequest.MAX_RECIPIENTS,
+                "recipients with the earlier ones");
+        outbox.post(List.of(), address(original, missing));
+        return new Accepted(reader.view(Caller.ADMIN, original), true);
+    }
+
+    private List<NewDelivery> address(Trigger trigger, List<Agent> recipients) {
+        return recipients.stream()
+                .map(recipient -> outbox.address(trigger, recipient))
+                .toList();
+    }
+
+    private static <T> List<T> eachOf(int count, IntFunction<T> step) {
+        return IntStream.range(0, count)
+                .mapToObj(i -> {
+                    try {
+                        return step.apply(i);
+                    } catch (Problem problem) {
+                        throw problem.in("triggers[" + i + "]");
+                    }
+                })
+                .toList();
+    }
+}

@@ -1,0 +1,89 @@
+package dev.rouse.trigger;
+
+import dev.rouse.access.Caller;
+import dev.rouse.api.Checks;
+import dev.rouse.api.Page;
+import dev.rouse.api.Problem;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestHeader;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@Tag(name = "Triggers")
+@RestController
+@RequestMapping("/api/v1/triggers")
+class TriggerController {
+
+    private static final int MAX_BATCH = 1_000;
+
+    record Batch(List<TriggerRequest> triggers) {
+        Batch {
+            Checks.noNulls("triggers", Checks.required("triggers", triggers));
+            Checks.count("triggers", triggers.size(), MAX_BATCH, "triggers");
+            if (triggers.isEmpty()) {
+                throw Problem.invalid("triggers", "needs at least one trigger");
+            }
+        }
+    }
+
+    private final Intake intake;
+    private final TriggerReader reader;
+
+    TriggerController(Intake intake, TriggerReader reader) {
+        this.intake = intake;
+        this.reader = reader;
+    }
+
+    @Operation(summary = "Send a trigger: 202 once it is committed, 200 for a repeat")
+    @PostMapping
+    ResponseEntity<TriggerView> sendTrigger(
+            Caller caller,
+            @RequestHeader("Idempotency-Key") @Nullable String idempotencyKey,
+            @RequestHeader @Nullable String traceparent,
+            @RequestBody TriggerRequest request) {
+        Intake.Accepted accepted = intake.accept(new Sending(caller, idempotencyKey, traceparent), request);
+        return answer(accepted.added(), accepted.trigger());
+    }
+
+    @Operation(summary = "Send up to 1,000 triggers, all or nothing")
+    @PostMapping("/batch")
+    ResponseEntity<Page<TriggerView>> sendBatch(
+            Caller caller,
+            @RequestHeader("Idempotency-Key") @Nullable String idempotencyKey,
+            @RequestHeader @Nullable String traceparent,
+            @RequestBody Batch batch) {
+        if (idempotencyKey != null) {
+            throw Problem.invalid("Idempotency-Key", "names one trigger; in a batch, give each its own source_id");
+        }
+        List<Intake.Accepted> accepted = intake.acceptAll(new Sending(caller, null, traceparent), batch.triggers());
+        return answer(
+                accepted.stream().anyMatch(Intake.Accepted::added),
+                new Page<>(accepted, null).map(Intake.Accepted::trigger));
+    }
+
+    @Operation(summary = "Read a trigger, waiting if asked until every delivery has ended")
+    @GetMapping("/{id}")
+    CompletableFuture<TriggerView> getTrigger(
+            Caller caller, @PathVariable String id, @RequestParam @Nullable Duration wait) {
+        return reader.get(caller, id, wait);
+    }
+
+    private static <T> ResponseEntity<T> answer(boolean added, T body) {
+        return ResponseEntity.status(added ? HttpStatus.ACCEPTED : HttpStatus.OK)
+                .contentType(MediaType.APPLICATION_JSON)
+                .body(body);
+    }
+}

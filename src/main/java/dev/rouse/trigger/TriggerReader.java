@@ -1,0 +1,48 @@
+package dev.rouse.trigger;
+
+import dev.rouse.access.Caller;
+import dev.rouse.agent.Agents;
+import dev.rouse.api.Problem;
+import dev.rouse.api.Waiters;
+import dev.rouse.database.Ids;
+import dev.rouse.delivery.Deliveries;
+import dev.rouse.delivery.Trigger;
+import dev.rouse.delivery.Triggers;
+import java.time.Duration;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Reads a trigger for its sender, one of its recipients or the admin. */
+@Component
+public class TriggerReader {
+
+    private final Triggers triggers;
+    private final Deliveries deliveries;
+    private final Agents agents;
+    private final Waiters waiters;
+
+    TriggerReader(Triggers triggers, Deliveries deliveries, Agents agents, Waiters waiters) {
+        this.triggers = triggers;
+        this.deliveries = deliveries;
+        this.agents = agents;
+        this.waiters = waiters;
+    }
+
+    /** Waits, if asked to, until every delivery has ended. */
+    public CompletableFuture<TriggerView> get(Caller caller, String typedId, @Nullable Duration wait) {
+        UUID id = Ids.parse("trigger", typedId);
+        Supplier<TriggerView> read = () -> triggers.find(id)
+                .map(trigger -> view(caller, trigger))
+                .filter(view -> !view.deliveries().isEmpty())
+                .orElseThrow(() -> Problem.notFound("trigger", typedId));
+        return waiters.await(id, wait, read, TriggerView::hasEnded);
+    }
+
+    TriggerView view(Caller caller, Trigger trigger) {
+        return TriggerView.of(
+                trigger, agents.nameOf(trigger.origin().senderId()), deliveries.ofTrigger(caller, trigger.id()));
+    }
+}

@@ -1,0 +1,82 @@
+package dev.rouse.trigger;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import dev.rouse.agent.Agent;
+import dev.rouse.agent.Retry;
+import dev.rouse.agent.Wishes;
+import dev.rouse.api.Checks;
+import dev.rouse.api.Problem;
+import dev.rouse.api.RawJson;
+import dev.rouse.delivery.Message;
+import dev.rouse.delivery.Priority;
+import dev.rouse.delivery.Terms;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A trigger as a sender states it. */
+public record TriggerRequest(
+        @Nullable String from,
+
+        @JsonFormat(with = JsonFormat.Feature.ACCEPT_SINGLE_VALUE_AS_ARRAY)
+        List<String> to,
+
+        @Nullable String sourceId,
+        @Nullable String type,
+        @Nullable Priority priority,
+        @Nullable String threadKey,
+        @Nullable String subject,
+        @Nullable String content,
+        @Nullable RawJson payload,
+        @Nullable Duration delay,
+        @Nullable Instant notBefore,
+        @Nullable Duration ttl,
+        @Nullable Boolean wake,
+        @Nullable Retry retry,
+        @Nullable Duration timeout) {
+
+    static final int MAX_RECIPIENTS = 1_000;
+    private static final int MAX_SUBJECT = 1_000;
+
+    public TriggerRequest {
+        Checks.noNulls("to", Checks.required("to", to));
+        to = to.stream().map(Agent::normalize).distinct().toList();
+        if (to.isEmpty()) {
+            throw Problem.invalid("to", "needs at least one recipient");
+        }
+        Checks.count("to", to.size(), MAX_RECIPIENTS, "recipients");
+        Checks.label("source_id", sourceId);
+        Checks.label("type", type);
+        Checks.label("thread_key", threadKey);
+        Checks.length("subject", subject, MAX_SUBJECT);
+        Checks.atMost("delay", delay, Checks.YEAR);
+        Checks.positive("ttl", ttl, Checks.YEAR);
+        Checks.positive("timeout", timeout, Checks.DAY);
+        if (delay != null && notBefore != null) {
+            throw Problem.invalid("not_before", "replaces delay; give one of the two");
+        }
+    }
+
+    Message message() {
+        return new Message(
+                requireNonNullElse(type, "message"),
+                requireNonNullElse(priority, Priority.NORMAL),
+                threadKey,
+                subject,
+                content,
+                payload);
+    }
+
+    Terms terms(Instant now) {
+        if (notBefore != null && notBefore.isAfter(now.plus(Checks.YEAR))) {
+            throw Problem.overLimit("not_before", "must be at most 365d away");
+        }
+        return new Terms(
+                !Boolean.FALSE.equals(wake),
+                delay == null ? notBefore : now.plus(delay),
+                new Wishes(retry, timeout, null, ttl));
+    }
+}

@@ -1,0 +1,77 @@
+package dev.rouse;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class PackageOrderTest {
+
+    private static final List<String> ORDER = List.of(
+            "failure",
+            "process",
+            "api",
+            "settings",
+            "database",
+            "access",
+            "agent",
+            "delivery",
+            "transport",
+            "dispatch",
+            "trigger",
+            "inbox",
+            "workflow",
+            "admin",
+            "metrics",
+            "openapi",
+            "dashboard",
+            "mcp");
+    private static final JavaClasses SOURCE = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.rouse");
+
+    @Test
+    void eachPackageUsesOnlyThoseBeforeIt() {
+        for (int i = 1; i < ORDER.size(); i++) {
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(packages(ORDER.subList(0, i)))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(packages(ORDER.subList(i, ORDER.size())))
+                    .check(SOURCE);
+        }
+    }
+
+    @Test
+    void everyPackageHasItsPlaceInTheOrder() {
+        classes()
+                .that()
+                .resideOutsideOfPackage("dev.rouse")
+                .should()
+                .resideInAnyPackage(packages(ORDER))
+                .check(SOURCE);
+    }
+
+    @Test
+    void classifyingNeedsNoFrameworkFilesOrClock() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.rouse.failure..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.springframework..", "java.nio.file..", "java.sql..")
+                .orShould()
+                .callMethod(Instant.class, "now")
+                .check(SOURCE);
+    }
+
+    private static String[] packages(List<String> names) {
+        return names.stream().map(name -> "dev.rouse." + name + "..").toArray(String[]::new);
+    }
+}

@@ -1,0 +1,59 @@
+package dev.rouse.testing;
+
+import dev.rouse.database.embedded.EmbeddedPostgres;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.testcontainers.DockerClientFactory;
+import org.testcontainers.postgresql.PostgreSQLContainer;
+
+/** An empty database on a real PostgreSQL: in a container where Docker runs, and otherwise the embedded one. */
+public record TestDatabase(String url, String username, String password) {
+
+    private static final AtomicInteger COUNT = new AtomicInteger();
+    private static final TestDatabase SERVER = startServer();
+
+    public static TestDatabase create() {
+        String name = "rouse_" + COUNT.incrementAndGet();
+        SERVER.jdbc().sql("create database " + name).update();
+        return new TestDatabase(
+                SERVER.url.replaceFirst("(//[^/]+/)[^?]*", "$1" + name), SERVER.username, SERVER.password);
+    }
+
+    public JdbcClient jdbc() {
+        return JdbcClient.create(new DriverManagerDataSource(url, username, password));
+    }
+
+    /** The settings that point a Rouse at this database. */
+    public List<String> arguments() {
+        return List.of(
+                "--spring.datasource.url=" + url,
+                "--spring.datasource.username=" + username,
+                "--spring.datasource.password=" + password);
+    }
+
+    /** Moves the clock behind every due time. Nodes notice with their next lease renewal. */
+    public void advanceClock(Duration by) {
+        long shift = jdbc().sql("select (extract(epoch from rouse_now() - statement_timestamp()) * 1000)::bigint")
+                .query(Long.class)
+                .single();
+        jdbc().sql(
+                        "create or replace function rouse_now() returns timestamptz language sql stable return statement_timestamp() + interval '%d ms'"
+                                .formatted(shift + by.toMillis()))
+                .update();
+    }
+
+    private static TestDatabase startServer() {
+        if (DockerClientFactory.instance().isDockerAvailable()) {
+            var container =
+                    new PostgreSQLContainer("postgres:15-alpine").withCommand("postgres", "-c", "max_connections=300");
+            container.start();
+            return new TestDatabase(container.getJdbcUrl(), container.getUsername(), container.getPassword());
+        }
+        // Its watchdog stops it when this JVM ends.
+        EmbeddedPostgres embedded = EmbeddedPostgres.start(Scratch.folder());
+        return new TestDatabase(embedded.jdbcUrl(), embedded.username(), embedded.password());
+    }
+}

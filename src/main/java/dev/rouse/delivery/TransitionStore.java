@@ -69,13 +69,27 @@ class TransitionStore {
             select array(select id from waiting) as applied
             """;
 
-    // A statement of its own, so that it sees followers that were set behind while the head was being locked.
+    // A statement of its own, so that it sees followers that were set behind while the head was being locked. The new
+    // head may be ending in another transaction too, so the first follower that nobody has locked is released as well.
     private static final String ADVANCE_THREADS = """
-            with advanced as (
+            with stalled as materialized (
+                select agent, thread, head
+                from (select distinct * from unnest(:agent, :thread)) as t(agent, thread),
+                    lateral thread_head(agent, thread) as head
+                where (select behind from open_delivery where id = head)
+            ), unlocked as (
+                select first.id
+                from stalled, lateral (
+                    select id
+                    from open_delivery
+                    where thread_key = thread and recipient_id = agent
+                    order by state = 'queued', position, id
+                    limit 1
+                    for no key update skip locked) as first
+            ), advanced as (
                 update open_delivery
                 set behind = false
-                where behind
-                  and id = any(array(select thread_head(agent, thread) from unnest(:agent, :thread) as t(agent, thread)))
+                where behind and id = any(array(select head from stalled union table unlocked))
                 returning recipient_id
             )
             select distinct recipient_id from advanced

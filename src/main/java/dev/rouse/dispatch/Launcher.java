@@ -64,7 +64,7 @@ class Launcher {
     void launch(Lane lane, Agent agent, OpenDelivery delivery, Trigger trigger) {
         lane.usedAt = clock.instant();
         // The node may have been frozen since the commit. If nobody took over, the reconciler gives the attempt back.
-        if (!membership.holdsLease()) {
+        if (!membership.holdsLease() || !membership.roster().me().equals(delivery.nodeId())) {
             return;
         }
         Attempt attempt = attempts.begin(agent, delivery, trigger);

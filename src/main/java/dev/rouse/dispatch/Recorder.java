@@ -16,7 +16,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,6 +30,7 @@ import org.springframework.stereotype.Component;
 class Recorder {
 
     private static final Logger log = LoggerFactory.getLogger(Recorder.class);
+    private static final Executor LATER = CompletableFuture.delayedExecutor(5, TimeUnit.SECONDS);
     private static final int MAX_BATCH = 1_000;
     private static final int MAX_BATCH_BYTES = 4 << 20;
 
@@ -42,6 +46,7 @@ class Recorder {
     // Bounded by the flights, each of which keeps its slot until it is recorded.
     private final Queue<Landing> landed = new ConcurrentLinkedQueue<>();
     private final Deque<Landing> batch = new ArrayDeque<>();
+    private final Set<Outcome> refusedWhole = new HashSet<>();
     private final Settlement settlement;
     private final Lanes lanes;
     private final Flights flights;
@@ -55,11 +60,15 @@ class Recorder {
     }
 
     void await(Flight flight) {
-        var unused = flight.exchange().end().whenComplete((outcome, fault) -> {
-            landed.add(
-                    new Landing(flight, fault == null ? outcome.orElse(null) : unreadable(flight.delivery(), fault)));
-            bell.ring();
-        });
+        var unused = flight.exchange()
+                .end()
+                .whenComplete((outcome, fault) -> land(new Landing(
+                        flight, fault == null ? outcome.orElse(null) : unreadable(flight.delivery(), fault))));
+    }
+
+    private void land(Landing landing) {
+        landed.add(landing);
+        bell.ring();
     }
 
     boolean hasMore() {
@@ -78,6 +87,11 @@ class Recorder {
         boolean allApplied = write(outcomes) == outcomes.size();
         Set<Lane> toRecount = new HashSet<>();
         for (Landing landing : batch) {
+            if (refusedWhole.remove(landing.outcome())) {
+                // It keeps its slot, so that its work is not repeated, and holds up nothing else.
+                LATER.execute(() -> land(landing));
+                continue;
+            }
             Lane lane = lanes.get(landing.flight().delivery().recipientId());
             lane.remove(landing.flight());
             flights.remove(landing.flight());
@@ -133,7 +147,15 @@ class Recorder {
                             failed.verdict().progress(),
                             null));
         }
-        return settlement.settle(List.of(minimal)).size();
+        try {
+            return settlement.settle(List.of(minimal)).size();
+        } catch (RuntimeException e) {
+            if (DatabaseFaults.isPassing(e)) {
+                throw e;
+            }
+            refusedWhole.add(refused);
+            return 0;
+        }
     }
 
     private static Outcome unreadable(OpenDelivery delivery, Throwable fault) {

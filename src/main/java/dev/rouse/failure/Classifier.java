@@ -67,8 +67,11 @@ public final class Classifier {
         boolean specific = finding.weight() == Weight.SPECIFIC;
         Category category = status == null ? null : Statuses.ofHttp(status);
         if (category != null) {
-            // The body of a redirect is about some other page.
-            return specific && !isRedirect() ? null : new Decision(category, "http_status:" + status, finding.line());
+            // A redirect's body is about another page, and the menus and footers of markup must not end retries.
+            boolean page = isRedirect()
+                    || (output.stripLeading().startsWith("<")
+                            && !finding.signature().category().passes());
+            return specific && !page ? null : new Decision(category, "http_status:" + status, finding.line());
         }
         category = exitCode == null ? null : Statuses.ofExit(exitCode);
         if (category == null || (specific && finding.standing() == Standing.FINAL)) {
@@ -115,7 +118,7 @@ public final class Classifier {
     }
 
     private String message(String line) {
-        if (!line.isBlank()) {
+        if (!line.trim().isBlank()) {
             return isRedirect() ? "HTTP " + evidence.httpStatus() + ": " + line : line;
         }
         Integer status = evidence.httpStatus();

@@ -57,7 +57,12 @@ final class Credentials {
         }
 
         boolean mayBeIn(String lowerCase) {
-            return cues.stream().anyMatch(lowerCase::contains);
+            for (String cue : cues) {
+                if (lowerCase.contains(cue)) {
+                    return true;
+                }
+            }
+            return false;
         }
     }
 }

@@ -1,9 +1,13 @@
 package dev.rouse.failure;
 
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the sender's own text in a recipient's output, however it was quoted, escaped or indented there. */
 final class Echoes {
@@ -21,12 +25,22 @@ final class Echoes {
     private final List<String> senderTexts;
 
     /** Sorted hashes of every start of every piece; a whole piece is there negated too. Made when first needed. */
-    private long[] starts = {};
+    private long @Nullable [] starts;
 
-    private boolean indexed;
+    private @Nullable String lowerCase;
+    private final Map<String, Boolean> included = new HashMap<>();
 
     Echoes(List<String> senderTexts) {
         this.senderTexts = senderTexts;
+    }
+
+    /** A quick look that spares most failures the cost of reading all that the sender wrote. */
+    boolean mayInclude(String word) {
+        if (word.isEmpty() || senderTexts.isEmpty()) {
+            return false;
+        }
+        lowerCase = lowerCase == null ? String.join("\n", senderTexts).toLowerCase(Locale.ROOT) : lowerCase;
+        return included.computeIfAbsent(word.toLowerCase(Locale.ROOT), lowerCase::contains);
     }
 
     /** The line with spaces where it echoes the sender. */
@@ -34,7 +48,6 @@ final class Echoes {
         if (senderTexts.isEmpty()) {
             return line;
         }
-        index();
         var words = new Words(line);
         char[] own = line.toCharArray();
         int i = 0;
@@ -72,10 +85,7 @@ final class Echoes {
         return (quoted || alone) && !ERROR_LABELS.contains(words.get(from - 1));
     }
 
-    private void index() {
-        if (indexed) {
-            return;
-        }
+    private long[] index() {
         LongStream.Builder hashes = LongStream.builder();
         for (String text : senderTexts) {
             LINES.splitAsStream(text).forEach(piece -> add(piece, hashes));
@@ -83,8 +93,7 @@ final class Echoes {
                 JSON_STRING_LINES.splitAsStream(text).forEach(piece -> add(piece, hashes));
             }
         }
-        starts = hashes.build().sorted().toArray();
-        indexed = true;
+        return hashes.build().sorted().toArray();
     }
 
     private static void add(String piece, LongStream.Builder hashes) {
@@ -98,6 +107,7 @@ final class Echoes {
     }
 
     private boolean has(long hash) {
+        starts = starts == null ? index() : starts;
         return Arrays.binarySearch(starts, hash) >= 0;
     }
 

@@ -8,9 +8,9 @@ import java.nio.ByteBuffer;
 /** What is read of a long stream: its start, the latest lines of its middle that hint at an error, and its end. */
 final class Excerpt {
 
-    static final int START_BYTES = 16 * 1024;
-    private static final int MIDDLE_BYTES = 64 * 1024;
-    private static final int END_BYTES = 64 * 1024;
+    static final int START_BYTES = 8 * 1024;
+    private static final int MIDDLE_BYTES = 32 * 1024;
+    private static final int END_BYTES = 32 * 1024;
     static final int WHOLE_BYTES = START_BYTES + 2 * END_BYTES;
 
     /** How much of a line is kept on either side of a hint. */

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 record Passage(List<String> lines, Hit hit, String line, boolean marked) {
 
     private static final Pattern GOES_ON = Pattern.compile(
-            "(?i)[\\s\"}\\])*]|<[/a-z!]|\\[?(?:caused by|cause|hint|note|tip|help|details?|reason|message)\\]?:|if |see |for more ");
+            "(?i)[\\s\"}\\])*]|<[/a-z!]|\\[?(?:caused by|cause|hint|note|tip|help|details?|reason|message)\\]?:|if |see |for more |[a-z]++(?:[_.][a-z]++){1,8}+$");
 
     private static final Pattern FRAME = Pattern.compile(
             "\\s*+(?:at [^\\s(]{1,200}+ ?(?:\\(|\\[as |$|\\{)|at (?:async|new) |File \"|from \\S{1,200}:\\d|raise |throw |except )");
@@ -35,6 +35,9 @@ record Passage(List<String> lines, Hit hit, String line, boolean marked) {
     private static final Set<String> ERROR_WORDS = Set.of(
             "error", "err", "fatal", "failed", "failure", "exception", "traceback", "cannot", "unable", "couldnt");
 
+    private static final Set<String> NONE_BEFORE = Set.of("0", "no", "without");
+    private static final Set<String> NONE_AFTER = Set.of("false", "null", "handling");
+
     private static final int CONTEXT_CHARS = 200;
 
     static boolean goesOn(String line) {
@@ -47,19 +50,20 @@ record Passage(List<String> lines, Hit hit, String line, boolean marked) {
         boolean marked = false;
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i);
-            if (FRAME.matcher(line).lookingAt() || isSourceOfFrame(lines, i)) {
-                continue;
-            }
             var words = new Words(line);
             Hit hit = Hit.in(words);
-            if (hit.weight() != Weight.NONE || isMarked(words)) {
-                String own = echoes.removeFrom(line);
-                if (!own.equals(line)) {
-                    words = new Words(own);
-                    hit = Hit.in(words);
-                }
-                marked |= isMarked(words);
+            String mark = errorMark(words);
+            if ((hit.weight() == Weight.NONE && mark.isEmpty())
+                    || FRAME.matcher(line).lookingAt()
+                    || isSourceOfFrame(lines, i)) {
+                continue;
             }
+            if (echoes.mayInclude(hit.word()) || echoes.mayInclude(mark)) {
+                var own = new Words(echoes.removeFrom(line));
+                hit = Hit.in(own);
+                mark = errorMark(own);
+            }
+            marked |= !mark.isEmpty();
             // Of equals the later is the deeper cause.
             if (hit.weight() != Weight.NONE && !best.beats(hit)) {
                 best = hit;
@@ -95,14 +99,16 @@ record Passage(List<String> lines, Hit hit, String line, boolean marked) {
                 && lines.get(index - 1).stripLeading().startsWith("File \"");
     }
 
-    private static boolean isMarked(Words words) {
+    /** The word by which a line calls itself an error, or nothing. */
+    private static String errorMark(Words words) {
         for (int i = 0; i < words.size(); i++) {
-            String before = words.get(i - 1);
-            if (ERROR_WORDS.contains(words.get(i)) && !before.equals("0") && !before.equals("no")) {
-                return true;
+            if (ERROR_WORDS.contains(words.get(i))
+                    && !NONE_BEFORE.contains(words.get(i - 1))
+                    && !NONE_AFTER.contains(words.get(i + 1))) {
+                return words.spelling(i);
             }
         }
-        return words.charAt(0) == '■';
+        return words.charAt(0) == '■' ? "■" : "";
     }
 
     /** One line of indented JSON says little, and of a very long line only the part around the hit matters. */

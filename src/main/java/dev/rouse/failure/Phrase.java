@@ -12,8 +12,9 @@ record Phrase(List<Step> steps) {
     /** Reads phrases that are set apart by commas or line breaks. */
     static List<Phrase> listOf(String phrases) {
         return Stream.of(phrases.strip().split("\\s*[,\\n]\\s*"))
-                .map(phrase ->
-                        new Phrase(Stream.of(phrase.split(" ")).map(Step::of).toList()))
+                .map(phrase -> new Phrase(Stream.of(phrase.split(" |(?<=\\p{IsHan})(?=\\p{IsHan})"))
+                        .map(Step::of)
+                        .toList()))
                 .toList();
     }
 

@@ -12,11 +12,8 @@ public final class Rules {
 
     private static final int MAX_RULES = 50;
 
-    /** Of all an agent's patterns together, in RE2 instructions: about one for each character that they can match. */
-    static final int MAX_SIZE = 2_000;
-
-    /** RE2 may take a step for each instruction at each character. This many keep any rules within some 50 ms a text. */
-    private static final int STEPS = 3_000_000;
+    /** RE2 may take a step for each instruction at each character. This many keep any rules within some 50 ms. */
+    private static final int STEPS = 2_000_000;
 
     private final List<Compiled> rules;
     private final int size;
@@ -41,9 +38,10 @@ public final class Rules {
             compiled.add(compile(rule, "rules[" + compiled.size() + "]"));
         }
         var result = new Rules(List.copyOf(compiled));
-        if (result.size > MAX_SIZE) {
-            throw new IllegalArgumentException("rules: the patterns together are too large (" + result.size
-                    + " instructions, at most " + MAX_SIZE + "); shorten them or lower their repeat counts");
+        if (result.size > PatternLimits.MAX_SIZE) {
+            throw new IllegalArgumentException(
+                    "rules: the patterns together are too large (" + result.size + " instructions, at most "
+                            + PatternLimits.MAX_SIZE + "); shorten them or lower their repeat counts");
         }
         return result;
     }

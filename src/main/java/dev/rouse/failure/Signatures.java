@@ -30,9 +30,11 @@ final class Signatures {
                 credit|credits|balance .. too low, credit|credits|balance is|are|has|have? been? exhausted|depleted|insufficient
                 no|enough credit|credits|balance left|remaining|available, not enough credit|credits|balance, requires more credits
                 used all available credits, purchase|buy|add more? credits, payment required, billing hard? limit|not|disabled
-                spend|spending limit|cap, budget has? been? exceeded|exhausted, exceeded .. budget, max budget, recharge"""),
+                spend|spending limit|cap, budget has? been? exceeded|exhausted, exceeded .. budget, max budget, recharge
+                check your billing, billing error, key limit exceeded, overdue|arrears|arrearage, top up, upgrade to plus, 余额不足, 欠费"""),
             specific(QUOTA, "long_window", """
-                per day|week|month, daily|weekly|monthly .. limit|quota|allowance, tpd|rpd"""),
+                limit|limited|quota|exceeded|requests|tokens .. per day|week|month, daily|weekly|monthly .. limit|quota|allowance
+                calls|requests month|day, tpd|rpd .. limit"""),
             specific(CAPACITY, "overloaded", """
                 overloaded error, is|are|currently|temporarily|server|engine|model overloaded, no|insufficient|at|over capacity
                 capacity exceeded|exhausted, experiencing .. demand|load|traffic, server|service|system is? too? busy"""),
@@ -44,16 +46,20 @@ final class Signatures {
                 usage|session|plan|hour|opus|sonnet limit|limits|cap .. reached|exceeded|hit|resets|reset, out of extra? usage
                 hit|reached|exceeded your|the .. usage|session|plan limit|limits|cap, hit your limit, limit reached resets
                 exceeded your current quota, exhausted your .. quota|capacity, terminal quota error, usage not included
-                free tier|trial|quota .. exhausted|expired|ended, quota will reset, premium request|requests .. allowance|limit"""),
+                free tier|trial|quota .. exhausted|expired|ended, quota will reset, premium request|requests .. allowance|limit
+                exceeded current? quota error, exceeded your .. quota, free .. quota exceeded, 额度 .. 用尽, 额度不足, 使用上限"""),
             specific(RATE_LIMIT, "rate_limit", """
                 rate limit|limits .. exceeded|reached|hit, exceed|exceeded|exceeds|hit|reached .. rate limit, rate limited|exceeded
                 ratelimited|toomanyrequests, ratelimit exceeded, too many requests, throttling exception|error, request|requests was|were|is? throttled
-                request limit exceeded, throughput exceeded, abuse detection, too many tokens please wait"""),
+                request limit exceeded, throughput exceeded, abuse detection, too many tokens please wait
+                request rate is? large|too, too quickly|fast|frequent|frequently, reduce your request rate, flood control|wait"""),
             specific(INVALID, "too_long", """
                 prompt|input|message|conversation|request|payload|body|entity|text|string is? too long|large|big, maximum context length
                 context length|window|size|limit .. exceeded|exceeds|full, exceed|exceeds|exceeded .. context length|window|size|limit
                 ran out of room, message larger than max, token count .. exceeds, payload|request|message|body size .. exceeds|exceeded
-                too many input|total tokens"""),
+                too many input|total tokens
+                exceed|exceeds|exceeded .. input|prompt|output length|token|tokens, more than max tokens, context overflow
+                maximum prompt length, exceeded model token limit, reduce the length of"""),
             specific(INVALID, "refused_content", """
                 content filter|policy|filtering, content management policy, usage policy|policies, safety system, prohibited content"""),
             specific(AUTH, "credentials", """
@@ -63,13 +69,15 @@ final class Signatures {
                 token|credentials|key|login|session|jwt has|is|have|was? been? expired|revoked|invalidated, expired token
                 refresh token .. used|reused|invalid, token could not be refreshed, security token .. invalid|expired
                 authentication failed|failure|required, password authentication, not logged|signed in, please run login
-                log|sign in again, reauthenticate|reauthentication, account|organization .. disabled|suspended|deactivated|banned"""),
+                log|sign in again, reauthenticate|reauthentication, account|organization .. disabled|suspended|deactivated|banned
+                sso|login session .. expired, invalid client secret, authentication failures, login incorrect, pg hba"""),
             specific(CONFIG, "certificate", """
                 self signed cert|certificate, certificate|cert verify|verification|validation failed|error, pkix path, unknown issuer|ca
                 certificate|cert has|is? expired|untrusted|invalid, unable to get|verify .. certificate|cert|signature, untrusted root|certificate
                 signed by unknown authority, certificate is? not trusted|valid, certificate is valid for, ssl certificate problem
                 invalid peer certificate, failed to verify certificate, cert altname|authority, hostname mismatch, no subject alternative
-                hostname|host .. match .. certificate|certificates, valid certification path, wrong version number"""),
+                hostname|host .. match .. certificate|certificates, valid certification path, wrong version number
+                not look like a tls, http response to https, unrecognized ssl message, remote certificate, certificate required"""),
             specific(CONFIG, "model", """
                 model not found|supported, unknown|invalid|unsupported model, model .. does not exist, deployment not found
                 try pulling it, requires more system memory, no endpoints found"""),
@@ -78,12 +86,20 @@ final class Signatures {
                 memory allocation .. failed, bad alloc, heap limit|space, allowed memory size"""),
 
             // Plain: these decide where no status does.
+            plain(TIMEOUT, "timeout_code", "etimedout|esockettimedout, und err connect|headers|body timeout"),
+            plain(NETWORK, "network_code", """
+                econnreset|econnrefused|enetunreach|enetdown|ehostunreach|ehostdown|enotfound, eai again, und err socket|closed"""),
+            plain(CONFIG, "setting", """
+                environment|env variable|var .. not|missing|required|empty, missing required? environment|env, must be set, required key"""),
             plain(CRASH, "crash", """
                 panic|panicked|segfault|crashed, segmentation fault|violation, core dumped, illegal instruction|hardware, bus error
-                sigsegv|sigabrt|sigkill|sigill|sigbus|sigterm|sigtrap|sigfpe, signal killed|aborted|terminated|4|6|9|11|15, abort trap
-                killed|terminated|died by|with|from signal, code|status 132|134|135|137|139|143|3221225477|3221226505, access violation
+                sigsegv|sigabrt|sigkill|sigill|sigbus|sigterm|sigtrap|sigfpe, signal killed|aborted|terminated|4|6|9|11|15
+                killed|terminated|died|exited by|with|from|on signal, code|status 132|134|135|137|139|143|3221225477|3221226505, access violation
                 exited with 134|137|139|143, stack overflow, overflowed its stack, double free, fatal python|runtime error
-                fatal error has been detected, runner process .. terminated, process|worker .. died|unexpectedly, concurrent map"""),
+                fatal error has been detected, runner process .. terminated, process|worker .. died|unexpectedly, concurrent map
+                terminate called after, invalid pointer, heap|memory corruption, illegal memory access, terminated abruptly, bpt trap
+                unexpectedly stopped|exited|quit|terminated, exited|stopped|quit unexpectedly, goroutines are asleep
+                non zero exit status 6|9|11|15, code|status 1073741819|1073740791, code|status null signal"""),
             plain(CONFIG, "program", """
                 command not found, not recognized as .. internal|name|cmdlet, enoent|enoexec|eisdir|enotdir, no such file, cannot run program
                 executable|binary|program file? not found, exec format error, bad interpreter, cannot execute, spawn .. eacces|eperm|einval
@@ -93,30 +109,35 @@ final class Signatures {
                 no module named, module|class|file not found, cannot|could not? find module|package, import error, no class def found
                 cannot load such file, loading shared libraries, library not loaded, glibc|glibcxx .. not found, is not installed
                 unsupported class version|engine|platform, requires node|python, err require esm, undefined symbol, no such method
-                unexpected keyword argument, has no attribute"""),
+                unexpected keyword argument, has no attribute
+                is not defined, cannot find symbol|type|name"""),
             plain(CONFIG, "usage", """
                 unknown|unrecognized|unrecognised|illegal|invalid|bad option|options|flag|switch|command|subcommand, no such option|command
                 unrecognized|unexpected|unknown argument|arguments, unknown shorthand, flag provided but not, arguments are required
                 not inside a trusted directory, not a git repository, stdin|stdout|device is not a terminal|tty, raw mode is not supported
-                environment|env variable|var .. not|missing|required|empty, missing required? environment|env, must be set
                 invalid|loading|parsing config|configuration, unsupported protocol, invalid url|uri, address already in use, eaddrinuse
                 host key verification failed, unknown provider, provider not provided, repository not found, too many redirects
-                eacces|erofs, errno|error 13, read only file system, unimplemented"""),
+                eacces|erofs, errno|error 13, read only file system, unimplemented
+                unknown|unsupported|missing scheme, no connection adapters, illegal header, no matching .. found their, alert handshake failure
+                connect permission denied, database|relation|role|bucket|table .. does not exist"""),
             plain(AUTH, "refused", """
                 unauthorized|unauthorised|unauthenticated|forbidden|eneedauth, not authorized|authenticated, access|permission is|was? denied
                 authentication|authorization|credential|credentials error|exception, unable|failed|not to? authenticate, login required|failed
                 locate|load|find|resolve|no .. credentials, credentials .. not found|provided, could not read username, noauth|wrongpass
                 insufficient permission|permissions|scope|scopes|privileges, not|dont|doesnt have permission|access, please log|sign in
                 invalid username|password|token|signature|jwt, signature does not match, set an auth method, failed to refresh .. token
-                resource not accessible, api key .. required|must, please login"""),
+                resource not accessible, api key .. required|must, please login
+                invalid scope, refresh error, token .. expired, 未授权, 认证失败"""),
             plain(CONTRACT, "output", "output validation error"),
             plain(INVALID, "request", """
                 invalid request|argument|parameter|parameters|input|value|json|schema|prompt|payload|type|format|byte, bad request
                 validation error|errors|exception|failed, unprocessable|malformed, not valid json, illegal argument, failed precondition
                 unsupported|unknown|unrecognized|missing required|request? parameter|argument|value|field|property, field required
-                violates .. constraint, duplicate key, value too long, exceeds .. maximum|max|limit, user error"""),
+                violates .. constraint, duplicate key, value too long, exceeds .. maximum|max|limit, user error
+                must be a|an|positive|greater|less|between|one, should be a valid, out of range, cannot unmarshal|deserialize"""),
             plain(RATE_LIMIT, "throttled", """
-                rate limit|limiting error|exception, ratelimit|throttled, slow down, resource has? been? exhausted, retryable quota error"""),
+                rate limit|limiting error|exception, ratelimit|throttled, slow down, resource has? been? exhausted, retryable quota error
+                too many attempts|calls|messages, code 1015, number of requests .. exceeded, cooling down, retry after, 频繁, 限流"""),
             plain(QUOTA, "quota", """
                 quota .. exceeded|exhausted|reached, exceeded|reached|exhausted .. quota, out of quota, usage limit|limits, no quota"""),
             plain(CAPACITY, "unavailable", """
@@ -124,15 +145,21 @@ final class Signatures {
                 bad gateway, server had an error, error occurred while processing your request, no healthy upstream, high demand|load
                 too many connections|clients|open, connection slots, database is locked, system is starting|shutting, deadlock
                 model is? currently? loading, model not ready, under|for maintenance, circuit breaker? is? open, no deployments available
-                max|maximum number of clients, serialize access, could not get lock, pool .. exhausted, queue is? full, code|status 75"""),
+                max|maximum number of clients, serialize access, could not get lock, pool .. exhausted, queue is? full, code|status 75
+                unable to process|handle|serve your|the|this request, not have sufficient|enough .. capacity|resources, backend error
+                is currently|still? loading|starting|restarting, warming up, leader changed, no leader, another git process, 繁忙, 过载"""),
             plain(TIMEOUT, "timeout", """
-                timed out, etimedout|esockettimedout, deadline exceeded|expired, timeout error|exception|exceeded|expired|waiting|awaiting|reached
+                timed out, deadline exceeded|expired, timeout error|exception|exceeded|expired|waiting|awaiting|reached
                 read|write|connect|connection|request|socket|gateway|headers|body|idle|handshake|operation|statement|upstream|pool timeout
                 i o timeout, timeout of .. exceeded|elapsing|ms, timeout on|after|while, due to timeout, timeout was reached, execution expired
-                gateway time out, code|status 124, deadline has elapsed, did not properly respond, took too long"""),
+                gateway time out, code|status 124, deadline has elapsed, did not properly respond, took too long
+                not complete|finish|respond .. within|time, no response .. after|within|for|in, maximum execution time, time limit exceeded
+                response|stream|request|connection stalled, 超时"""),
             plain(NETWORK, "connection", """
-                econnreset|econnrefused|econnaborted|enetunreach|enetdown|ehostunreach|ehostdown|epipe, und err socket|closed, broken pipe
-                connection was|has|is? been? forcibly|unexpectedly? refused|reset|aborted|closed|lost|terminated|dropped|broken, actively refused
+                econnaborted|epipe, broken pipe
+                connection was|has|is? been? forcibly|unexpectedly? refused|reset|aborted|lost|terminated|dropped|broken|interrupted
+                connection was|has|is? been? forcibly|unexpectedly|prematurely closed, connection closed by|before|unexpectedly|without|while
+                actively refused, conn reset, abnormal closure, has gone away, received no bytes, payload is not completed
                 socket hang up, socket connection|is|was? closed|disconnected, other side closed, forcibly closed, reset by peer, premature close
                 network|host is? unreachable|down, no route to host, peer|server|remote|host|end closed|disconnected, remote end hung up
                 stream disconnected, unexpected|early eof|disconnect, unexpected end of stream|file, empty reply from server, lost connection
@@ -140,27 +167,31 @@ final class Signatures {
                 upstream connect error, closed network connection, ended prematurely, failed to respond, eof occurred, ssl error syscall
                 err network|internet|connection|empty, bad record mac, http 2 stream|protocol|framing, transfer closed, chunked encoding error"""),
             plain(NETWORK, "dns", """
-                eai again, enotfound|getaddrinfo|gaierror|servfail, not resolve host|hostname|proxy, name resolution, name or service not known
+                getaddrinfo|gaierror|servfail, not resolve host|hostname|proxy, name resolution, name or service not known
                 no such host, unknown host, dns error|lookup|resolution, nodename nor servname, name not resolved, server misbehaving
                 failed to resolve|lookup host|address, no address associated"""),
 
             // Vague: wrappers and common words.
-            vague(RATE_LIMIT, "limit_word", "rate limit|limits|limiting, throttling"),
-            vague(TIMEOUT, "timeout_word", "timeout|timedout, time out"),
+            vague(RATE_LIMIT, "limit_word", "rate limit|limits|limiting, throttling|throttle"),
+            vague(TIMEOUT, "timeout_word", "timeout|timedout|stalled|deadline, time out, too slow"),
             vague(NETWORK, "network_word", """
-                fetch failed, failed to fetch|connect|reconnect, network|connection|connect|socket|transport|read error|exception|failed|failure|issue|problem
-                cannot|unable|not|couldnt|cant to? connect|reach, error sending request, error decoding response body, dial tcp, eof
-                max retries exceeded, internet connection, offline|unreachable|disconnected, stream error|ended, type error terminated
-                handshake, communications link failure, error communicating"""),
-            vague(CAPACITY, "retry_word", """
-                unavailable|busy|temporary|transient, internal|server error, try again later|shortly|in, please retry, provider returned error"""),
-            vague(CRASH, "killed_word", "killed|aborted|crash, assertion .. failed"),
+                fetch failed, failed to fetch|connect|reconnect, cannot|unable|not|couldnt|cant to? connect|reach|establish, dial tcp
+                network|connect|socket|transport|read|recv|send|receive|protocol error|exception|failed|failure|issue|problem
+                connection|connections|socket|websocket|channel|tls|ssl .. error|exception|failed|failure|closed|terminated|ended|issue
+                closed|lost|no|bad connection|channel|stream|socket|network, error|failure|failed .. sending|receiving the? request|data
+                error decoding|reading response? body|stream, max retries exceeded, internet connection, rpc failed, type error terminated
+                stream error|ended|interrupted|terminated|failed|incomplete, eof|offline|unreachable|disconnected|handshake, error communicating
+                communications link failure, unable to execute http, 连接, 网络"""),
+            vague(CRASH, "killed_word", "killed|crash, abort trap, assertion .. failed"),
             vague(AUTH, "auth_word", "denied|credentials|authentication|login, api key"),
-            vague(CONFIG, "missing_word", "not found|configured|set|supported, does not exist, no such, usage"),
+            vague(CONFIG, "missing_word", "not found|configured|set|supported, does not exist, no such"),
             vague(
                     INVALID,
                     "invalid_word",
-                    "invalid, too long|large, must be, is required, syntax|parse|decode|value error"));
+                    "invalid, too long|large, must be, is required, syntax|parse|decode|value error"),
+            vague(CAPACITY, "retry_word", """
+                unavailable|busy|temporary|temporarily|transient|capacity|maintenance, internal|server|upstream error, provider returned error
+                try your? request? again|later, please retry|wait, can retry, retry later|shortly, not ready, if .. persists, 稍后"""));
 
     private Signatures() {}
 }

@@ -2,20 +2,25 @@ package dev.rouse.failure;
 
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Tells an HTTP status in a text from any other number. */
 final class StatedStatus {
 
+    private static final Pattern IN_USE = Pattern.compile("30[1-8]|4[0-2]\\d|431|451|5[0-2]\\d|530");
+
     /** Each ends right before the number. */
     private static final List<Phrase> INTRODUCTIONS = Phrase.listOf("""
-            status|statuscode|code|http|error|exception|response|returned|responded|rejected|got|received
+            status|statuscode|code|http|error|exception|response|returned|responded|rejected|got|received|api|stream
             failed|responded|answered|replied with, status|code was|is|of, request|call|download|upload failed
             got|received|returned a|an, http 1 0|1, http 2, http 2 0, code e""");
 
     private static final Set<String> REASONS = words("""
             bad unauthorized payment forbidden not method conflict gone payload unprocessable too internal service
-            gateway client server overloaded unavailable resource error moved""");
+            gateway client server overloaded unavailable resource error moved no upstream status""");
+
+    private static final Set<String> WELL_KNOWN = words("429 502 503 504 529");
 
     private static final Set<String> LABELS = words("pr issue line port id pid row column job task ticket build exit");
 
@@ -28,11 +33,14 @@ final class StatedStatus {
     /** The category of the word at an index, if that word is a status. */
     static @Nullable Category at(Words words, int index) {
         String word = words.get(index);
-        if (word.length() != 3 || word.charAt(0) < '3' || word.charAt(0) > '5') {
+        if (word.length() != 3 || word.charAt(0) > '5' || !IN_USE.matcher(word).matches()) {
             return null;
         }
         boolean status = standsAlone(words, index)
-                && (REASONS.contains(words.get(index + 1)) || opensLine(words, index) || isIntroduced(words, index));
+                && (hasReason(words, index)
+                        || opensLine(words, index)
+                        || isBracketed(words, index)
+                        || isIntroduced(words, index));
         return status ? Statuses.ofHttp(Integer.parseInt(word)) : null;
     }
 
@@ -47,6 +55,11 @@ final class StatedStatus {
         return !inLongerNumber && !counts && !labelled && !Character.isLetter(words.charAt(end));
     }
 
+    /** As in "502 Bad Gateway", unlike a compiler's "main.c:502: error". */
+    private static boolean hasReason(Words words, int index) {
+        return REASONS.contains(words.get(index + 1)) && words.charAt(words.start(index) - 1) != ':';
+    }
+
     /** As in "429 You exceeded…", unlike the "429: def main():" of a listing. */
     private static boolean opensLine(Words words, int index) {
         char next = words.charAt(words.end(index) + 1);
@@ -54,6 +67,13 @@ final class StatedStatus {
                 && words.get(index).charAt(0) != '3'
                 && (words.size() == 1
                         || (words.charAt(3) == ' ' && (Character.isUpperCase(next) || next == '{' || next == '-')));
+    }
+
+    private static boolean isBracketed(Words words, int index) {
+        return WELL_KNOWN.contains(words.get(index))
+                && "([".indexOf(words.charAt(words.start(index) - 1)) >= 0
+                && words.charAt(words.start(index) - 2) == ' '
+                && ")]".indexOf(words.charAt(words.end(index))) >= 0;
     }
 
     private static boolean isIntroduced(Words words, int index) {

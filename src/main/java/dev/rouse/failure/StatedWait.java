@@ -19,13 +19,13 @@ final class StatedWait {
     private static final Pattern CUE = Pattern.compile("""
             (?<field> retry[-_\\ ]?(?:after|delay)(?:[-_]?(?:seconds|secs?|(?<millis>ms)))?+ | resets?_?(?:in|after)_?seconds
                     | resets?_?(?:at|time) | rate-?limit-reset | limit\\ reached(?=\\|) ) (?:[\\s"'\\\\:=|{]|seconds){1,16}+
-            | \\b(?: try(?:\\ \\w{1,10}){0,2}?\\ again | retry(?:\\ your\\ request)?+ | wait | resets? | renews? | refresh(?:es)?+ | available(?:\\ again)?+
+            | \\b(?: try(?:\\ \\w{1,10}){0,2}?\\ again | try(?=\\ after) | retry(?:\\ your\\ request)?+ | wait | resets? | renews? | refresh(?:es)?+ | available(?:\\ again)?+
                   | regain\\ access | (?:limited|blocked|locked|unavailable)(?=\\ until) )
               :?+\\ (?:(?:in|after|at|on|for|until|about|around|least|approximately|another):?+\\ |~){0,3}+
             """, Pattern.COMMENTS | Pattern.CASE_INSENSITIVE);
 
     private static final Pattern AMOUNT = Pattern.compile("""
-            (?:,?+\\ (?:and\\ )?+)?+ (\\d{1,12}+(?:\\.\\d{1,12}+)?+|an?(?=\\ )|one) \\ ?+
+            (?:,?+\\ (?:and\\ )?+)?+ '?+ (\\d{1,12}+(?:\\.\\d{1,12}+)?+|an?(?=\\ )|one) '?+\\ ?+
             (ms|milli(?:second)?s?|[µu]s|s|sec(?:ond)?s?|m|min(?:ute)?s?|h|hrs?|hours?|d|days?|weeks?) (?![a-z])(?:\\(s\\))?+
             """, Pattern.COMMENTS | Pattern.CASE_INSENSITIVE);
 

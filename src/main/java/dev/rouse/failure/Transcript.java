@@ -12,6 +12,8 @@ final class Transcript {
     /** How many passages may follow an error that ended the program, such as advice and a token count. */
     private static final int CLOSING_PASSAGES = 3;
 
+    private static final int MAX_WRAPPERS = 32;
+    private static final int TERSE_CHARS = 40;
     private static final int CONTEXT_CHARS = 8 * 1024;
 
     private final List<String> lines;
@@ -37,29 +39,31 @@ final class Transcript {
     }
 
     Finding finding() {
+        if (lines.isEmpty()) {
+            return Finding.NOTHING;
+        }
         int error = last(passage -> passage.isError() && !passage.isWarning());
         if (error >= 0) {
             return finding(causeOf(error), error <= CLOSING_PASSAGES ? Standing.FINAL : Standing.EARLIER);
         }
-        // In a text this short even a common word is about the failure.
+        // In a short text, or as a terse last word, even a common word is about the failure.
         boolean brief = passages.size() <= CLOSING_PASSAGES;
+        Passage end = passages.get(0);
+        if (end.hit().weight() == Weight.VAGUE && end.line().length() <= TERSE_CHARS && !end.isWarning()) {
+            return finding(0, Standing.EARLIER);
+        }
         int hint = last(passage -> passage.isError() || (brief && passage.hit().weight() == Weight.VAGUE));
         if (hint >= 0) {
             return finding(hint, Standing.EARLIER);
         }
-        return lines.isEmpty()
-                ? Finding.NOTHING
-                : new Finding(
-                        Signature.NONE,
-                        passages.get(0).line(),
-                        contextFrom(Math.min(CLOSING_PASSAGES, passages.size() - 1)),
-                        Standing.NO_ERROR);
+        String context = contextFrom(Math.min(CLOSING_PASSAGES, passages.size() - 1));
+        return new Finding(Signature.NONE, end.line(), context, Standing.NO_ERROR);
     }
 
     /** An error that names no cause may wrap the errors printed right before it. */
     private int causeOf(int error) {
         int cause = error;
-        for (int i = error; leansOnEarlier(passages.get(i)) && has(i + 1); i++) {
+        for (int i = error; i < error + MAX_WRAPPERS && leansOnEarlier(passages.get(i)) && has(i + 1); i++) {
             Passage earlier = passages.get(i + 1);
             if (earlier.isRetried() || earlier.isWarning() || !(earlier.marked() || earlier.isError())) {
                 break;

@@ -3,32 +3,54 @@ package dev.rouse.failure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
+import java.util.Set;
 
 /**
  * A line as lower-case words, so that {@code RateLimitError}, {@code rate_limit_error} and "Rate limit error" read the
- * same. Addresses, file names and flags are left out: a {@code --timeout} says nothing of what went wrong.
+ * same. Addresses, flags and the names of files, tests and fields are left out: a {@code --timeout} says nothing of what went wrong.
  */
 final class Words {
 
-    private static final Pattern NAMES = Pattern.compile("""
-            \\\\[nrt]
-            | (?<![\\w./-]) (?: [a-z]++://[^\\s"'\\\\]*+ | --[a-z][\\w-]*+ | \\.{0,2}/[\\w./@-]++
-                              | [\\w./-]++(?<=\\.(?:py|js|ts|go|rs|rb|md|sh|java)) )
-            """, Pattern.COMMENTS);
+    private static final List<String> NAME_STARTS = List.of("--", "/", "./", "../", "test_");
+    private static final List<String> FILE_ENDINGS =
+            List.of(".py", ".js", ".ts", ".go", ".rs", ".rb", ".md", ".sh", ".java");
+
+    /** A quoted word after one of these is the name of something. */
+    private static final Set<String> NAMING = Set.of(
+            "name",
+            "reading",
+            "attribute",
+            "argument",
+            "parameter",
+            "property",
+            "field",
+            "type",
+            "variable",
+            "of",
+            "for");
 
     private final String line;
     private final List<Word> words = new ArrayList<>();
 
     Words(String line) {
         this.line = line;
-        var names = NAMES.matcher(line);
-        int from = 0;
-        while (names.find()) {
-            split(from, names.start());
-            from = names.end();
+        int i = 0;
+        while (i < line.length()) {
+            int start = i;
+            while (isInTerm(i)) {
+                i++;
+            }
+            if (line.startsWith("://", i)) {
+                while (" \t\n\"'\\".indexOf(charAt(i)) < 0) {
+                    i++;
+                }
+            } else if (i == start) {
+                boolean escape = charAt(i) == '\\' && "nrt".indexOf(charAt(i + 1)) >= 0;
+                i += escape ? 2 : 1;
+            } else if (!isName(start, i)) {
+                split(start, i);
+            }
         }
-        split(from, line.length());
     }
 
     int size() {
@@ -38,6 +60,11 @@ final class Words {
     /** Empty beyond either end. */
     String get(int index) {
         return index < 0 || index >= words.size() ? "" : words.get(index).text();
+    }
+
+    /** The word as the line spells it. */
+    String spelling(int index) {
+        return line.substring(start(index), end(index));
     }
 
     int start(int index) {
@@ -51,6 +78,34 @@ final class Words {
     /** The character at an offset in the line; a space beyond either end. */
     char charAt(int offset) {
         return offset < 0 || offset >= line.length() ? ' ' : line.charAt(offset);
+    }
+
+    /** A term is a run such as {@code httpx.ReadTimeout}, {@code src/main.rs} or {@code can't}. */
+    private boolean isInTerm(int offset) {
+        char here = charAt(offset);
+        if (here == '\'' || here == '’') {
+            return Character.isLetter(charAt(offset - 1)) && Character.isLowerCase(charAt(offset + 1));
+        }
+        return Character.isLetterOrDigit(here) || here == '.' || here == '/' || here == '-' || here == '_';
+    }
+
+    private boolean isName(int start, int end) {
+        if ("'\"`".indexOf(charAt(end)) >= 0 && charAt(start - 1) == charAt(end) && charAt(start - 2) == ' ') {
+            boolean afterName = NAMING.contains(get(size() - 1)) && end(size() - 1) == start - 2;
+            if (afterName || line.startsWith("KeyError:", start - "KeyError: '".length())) {
+                return true;
+            }
+        }
+        for (String nameStart : NAME_STARTS) {
+            if (line.startsWith(nameStart, start)) {
+                return true;
+            }
+        }
+        int dot = end - 1;
+        while (dot > start && line.charAt(dot) != '.') {
+            dot--;
+        }
+        return dot > start && FILE_ENDINGS.contains(line.substring(dot, end));
     }
 
     private void split(int from, int to) {
@@ -70,11 +125,14 @@ final class Words {
     private boolean continuesWord(int offset) {
         char before = line.charAt(offset - 1);
         char here = line.charAt(offset);
+        if (Character.isIdeographic(before) || Character.isIdeographic(here)) {
+            return false;
+        }
         if (Character.isDigit(before) || Character.isDigit(here)) {
             return Character.isDigit(before) && Character.isDigit(here);
         }
         if (here == '\'' || here == '’') {
-            return Character.isLowerCase(charAt(offset + 1));
+            return true;
         }
         if (Character.isUpperCase(here)) {
             boolean endsAcronym =

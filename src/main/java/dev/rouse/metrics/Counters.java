@@ -1,0 +1,71 @@
+package dev.rouse.metrics;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rouse.api.Words;
+import dev.rouse.database.Commits;
+import dev.rouse.delivery.Outbox;
+import dev.rouse.delivery.Settlement;
+import dev.rouse.delivery.State;
+import dev.rouse.delivery.Transition;
+import dev.rouse.failure.Category;
+import dev.rouse.failure.Failure;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.EnumMap;
+import java.util.Map;
+import org.springframework.context.event.EventListener;
+import org.springframework.stereotype.Component;
+
+/** Counts what this node commits. Every series starts at zero, so that its first increase shows in a rate. */
+@Component
+class Counters {
+    private static final String NO_CATEGORY = "none";
+
+    private final Counter accepted;
+    private final Counter delivered;
+    private final Counter canceled;
+    private final Map<Category, Counter> retrying = new EnumMap<>(Category.class);
+    private final Map<Category, Counter> failed = new EnumMap<>(Category.class);
+
+    Counters(MeterRegistry meters) {
+        accepted = Counter.builder("rouse.deliveries.accepted")
+                .description("Deliveries stored, notices and workflow tasks included")
+                .register(meters);
+        delivered = outcomes(meters, State.DELIVERED, NO_CATEGORY);
+        canceled = outcomes(meters, State.CANCELED, NO_CATEGORY);
+        for (Category category : Category.values()) {
+            retrying.put(category, outcomes(meters, State.RETRYING, Words.of(category)));
+            failed.put(category, outcomes(meters, State.FAILED, Words.of(category)));
+        }
+    }
+
+    @EventListener
+    void onAccepted(Outbox.Accepted event) {
+        Commits.afterwards(() -> accepted.increment(event.deliveries().size()));
+    }
+
+    @EventListener
+    void onSettled(Settlement.Settled event) {
+        Commits.afterwards(() -> event.transitions().forEach(this::count));
+    }
+
+    private void count(Transition transition) {
+        Failure error = transition.error();
+        if (transition.state() == State.DELIVERED) {
+            delivered.increment();
+        } else if (transition.state() == State.CANCELED) {
+            canceled.increment();
+        } else if (error != null) {
+            Map<Category, Counter> byCategory = transition.state() == State.FAILED ? failed : retrying;
+            requireNonNull(byCategory.get(error.category())).increment();
+        }
+    }
+
+    private static Counter outcomes(MeterRegistry meters, State state, String category) {
+        return Counter.builder("rouse.outcomes")
+                .description("Deliveries that ended or were set to retry, by new state and failure category")
+                .tags("state", Words.of(state), "category", category)
+                .register(meters);
+    }
+}

@@ -3,6 +3,10 @@ server:
   tomcat:
     max-keep-alive-requests: -1
     accept-count: 1024
+    # A client that is still sending an oversized body sees the 413, not a reset connection.
+    max-swallow-size: 128MB
+    # Browsers send these unescaped, as in ?thread_key=a|b.
+    relaxed-query-chars: ["[", "]", "{", "}", "|", "^"]
 
 spring:
   application.name: rouse
@@ -22,6 +26,7 @@ spring:
     - org.springframework.boot.security.autoconfigure.web.servlet.SecurityFilterAutoConfiguration
     - org.springframework.boot.micrometer.observation.autoconfigure.ObservationAutoConfiguration
     - org.springframework.boot.webmvc.autoconfigure.WebMvcObservationAutoConfiguration
+    - org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration
   ai.mcp.server:
     name: rouse
     protocol: STATELESS
@@ -41,5 +46,7 @@ logging.level:
   # Rouse says once that the database is away; these would say it for every connection.
   com.zaxxer.hikari: error
   org.hibernate.orm.jdbc.error: "off"
+  # Its chain of bean names would bury the short message of a failed start.
+  org.springframework.boot.web.server.servlet.context.AnnotationConfigServletWebServerApplicationContext: error
 
 gg.jte.use-precompiled-templates: true

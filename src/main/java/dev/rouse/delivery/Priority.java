@@ -16,6 +16,10 @@ public enum Priority {
         this.rank = rank;
     }
 
+    public boolean isRaised() {
+        return rank > NORMAL.rank;
+    }
+
     /** As the tables store it: higher goes first. */
     int rank() {
         return rank;

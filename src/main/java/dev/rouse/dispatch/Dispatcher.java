@@ -41,6 +41,7 @@ class Dispatcher implements SmartLifecycle, AutoCloseable {
     private final Poller poller;
     private final Acceptor acceptor;
     private final Submissions submissions;
+    private final Pace pace;
     private final Lanes lanes;
     private final Flights flights;
     private final Membership membership;
@@ -57,6 +58,7 @@ class Dispatcher implements SmartLifecycle, AutoCloseable {
             Poller poller,
             Acceptor acceptor,
             Submissions submissions,
+            Pace pace,
             Lanes lanes,
             Flights flights,
             Membership membership,
@@ -70,6 +72,7 @@ class Dispatcher implements SmartLifecycle, AutoCloseable {
         this.poller = poller;
         this.acceptor = acceptor;
         this.submissions = submissions;
+        this.pace = pace;
         this.lanes = lanes;
         this.flights = flights;
         this.membership = membership;
@@ -86,6 +89,19 @@ class Dispatcher implements SmartLifecycle, AutoCloseable {
     }
 
     private Duration round() {
+        pace.beginRound();
+        try {
+            dispatch();
+            boolean moreToAccept = acceptor.acceptWaiting();
+            drained =
+                    membership.isDraining() && flights.isEmpty() && lanes.all().isEmpty();
+            return moreToAccept || recorder.hasMore() ? Duration.ZERO : rest();
+        } finally {
+            pace.endRound();
+        }
+    }
+
+    private void dispatch() {
         try {
             ownership.followRoster();
             recorder.record().forEach(lane -> toCheck.add(lane.agentId));
@@ -94,15 +110,12 @@ class Dispatcher implements SmartLifecycle, AutoCloseable {
         } catch (RuntimeException e) {
             // Senders need not wait out an outage, nor suffer from a fault in the steps above.
             if (DatabaseFaults.isPassing(e)) {
-                Acceptor.refuse(submissions.take(), e);
+                submissions.refuseAll(e);
             } else {
-                acceptor.accept(submissions.take());
+                acceptor.acceptWaiting();
             }
             throw e;
         }
-        acceptor.accept(submissions.take());
-        drained = membership.isDraining() && flights.isEmpty() && lanes.all().isEmpty();
-        return rest();
     }
 
     private void check() {
@@ -143,11 +156,9 @@ class Dispatcher implements SmartLifecycle, AutoCloseable {
     }
 
     private Duration rest() {
-        if (recorder.hasMore() || submissions.hasMore()) {
-            return Duration.ZERO;
-        }
+        Duration longest = submissions.hasMore() ? Pace.ROUND : LONGEST_REST;
         Instant now = clock.instant();
-        return Duration.between(now, Times.later(now, Times.earlier(lanes.nextAlarm(), now.plus(LONGEST_REST))));
+        return Duration.between(now, Times.later(now, Times.earlier(lanes.nextAlarm(), now.plus(longest))));
     }
 
     @Override

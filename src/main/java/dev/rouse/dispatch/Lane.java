@@ -7,8 +7,8 @@ import dev.rouse.api.Times;
 import dev.rouse.delivery.Events;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -34,7 +34,7 @@ final class Lane {
     /** The last look at the line found deliveries that wait for their thread, or for a process to exit. */
     boolean congested;
 
-    private final Map<UUID, Flight> flights = new HashMap<>();
+    private final Map<UUID, Flight> flights = new LinkedHashMap<>();
     private final Set<String> threads = new HashSet<>();
     private @Nullable RateWindow window;
 
@@ -63,6 +63,11 @@ final class Lane {
         return flights.containsKey(deliveryId) || threads.contains(threadKey);
     }
 
+    boolean runsThread(String threadKey) {
+        return threads.contains(threadKey);
+    }
+
+    /** Oldest first. */
     Collection<Flight> flights() {
         return flights.values();
     }

@@ -27,6 +27,7 @@ class Launcher {
     private final Flights flights;
     private final Recorder recorder;
     private final Events events;
+    private final Pace pace;
     private final DatabaseClock clock;
 
     Launcher(
@@ -39,6 +40,7 @@ class Launcher {
             Flights flights,
             Recorder recorder,
             Events events,
+            Pace pace,
             DatabaseClock clock) {
         this.http = http;
         this.commands = commands;
@@ -49,6 +51,7 @@ class Launcher {
         this.flights = flights;
         this.recorder = recorder;
         this.events = events;
+        this.pace = pace;
         this.clock = clock;
     }
 
@@ -74,7 +77,7 @@ class Launcher {
                         attempt,
                         declarations.command(agent.name()).orElseThrow(),
                         tokens.forCommand(delivery, trigger.origin().hops()));
-        var flight = new Flight(delivery, exchange, Flights.weightOf(trigger.size()));
+        var flight = new Flight(delivery, exchange, Flights.weightOf(trigger.size()), pace.now());
         lane.add(flight, lane.usedAt);
         flights.add(flight);
         recorder.await(flight);

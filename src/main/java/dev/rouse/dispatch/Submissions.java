@@ -6,7 +6,9 @@ import dev.rouse.api.Problems;
 import dev.rouse.delivery.NewDelivery;
 import dev.rouse.delivery.Trigger;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
@@ -24,43 +26,31 @@ public class Submissions {
 
     private static final Duration PATIENCE = Duration.ofSeconds(4);
     private static final int MAX_WAITING = 1_000;
-    private static final int MAX_DELIVERIES = 1_000;
-    private static final int MAX_BYTES = 2 << 20;
+    private static final int MAX_ROUNDS_PUT_OFF = 8;
 
-    /** @param result the deliveries as they were stored, or empty if the trigger was there already */
-    record Submission(
-            Trigger trigger,
-            List<Agent> recipients,
-            Supplier<List<Agent>> lookUp,
-            CompletableFuture<Optional<List<NewDelivery>>> result) {
+    private record Offer(Submission submission, long since) {}
 
-        Submission withCurrentRecipients() {
-            return new Submission(trigger, lookUp.get(), lookUp, result);
-        }
-    }
-
-    private final BlockingQueue<Submission> waiting = new LinkedBlockingQueue<>(MAX_WAITING);
+    private final BlockingQueue<Submission> arrived = new LinkedBlockingQueue<>(MAX_WAITING);
+    private final Deque<Offer> offers = new ArrayDeque<>();
     private final Bell bell;
+    private final Pace pace;
 
-    Submissions(Bell bell) {
+    Submissions(Bell bell, Pace pace) {
         this.bell = bell;
+        this.pace = pace;
     }
 
-    /**
-     * Returns after the commit, with the stored deliveries, or empty if the trigger was there already.
-     *
-     * @param recipients asked again if an agent changes before the commit
-     */
+    /** Returns after the commit, with the stored deliveries, or empty if the trigger was there already. */
     public Optional<List<NewDelivery>> submit(Trigger trigger, Supplier<List<Agent>> recipients) {
         var submission = new Submission(trigger, recipients.get(), recipients, new CompletableFuture<>());
-        if (!waiting.offer(submission)) {
+        if (!arrived.offer(submission)) {
             throw Problem.saturated();
         }
         bell.ring();
         try {
             return submission.result().get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
         } catch (TimeoutException e) {
-            waiting.remove(submission);
+            submission.refuse(Problem.databaseAway());
             throw Problem.databaseAway();
         } catch (ExecutionException e) {
             throw Problems.of(e);
@@ -70,21 +60,36 @@ public class Submissions {
         }
     }
 
-    boolean hasMore() {
-        return !waiting.isEmpty();
+    /**
+     * Adds to the batch whatever queued while the last commit ran. One whose slot is about to come free is put off for
+     * a few rounds: storing it as queued and then starting it would cost twice the writes.
+     */
+    void fill(Batch batch) {
+        collect();
+        for (Iterator<Offer> each = offers.iterator(); each.hasNext() && !batch.isFull(); ) {
+            Offer offer = each.next();
+            if (offer.submission().result().isDone()) {
+                each.remove();
+            } else if (!pace.isWithin(MAX_ROUNDS_PUT_OFF, offer.since()) || !batch.couldStartSoon(offer.submission())) {
+                batch.add(offer.submission());
+                each.remove();
+            }
+        }
     }
 
-    /** Whatever queued while the last commit ran. */
-    List<Submission> take() {
-        List<Submission> batch = new ArrayList<>();
-        int deliveries = 0;
-        int bytes = 0;
-        Submission next;
-        while (deliveries < MAX_DELIVERIES && bytes < MAX_BYTES && (next = waiting.poll()) != null) {
-            batch.add(next);
-            deliveries += next.recipients().size();
-            bytes += next.trigger().size();
+    boolean hasMore() {
+        return !offers.isEmpty() || !arrived.isEmpty();
+    }
+
+    void refuseAll(RuntimeException cause) {
+        collect();
+        offers.forEach(offer -> offer.submission().refuse(cause));
+        offers.clear();
+    }
+
+    private void collect() {
+        while (offers.size() < MAX_WAITING && !arrived.isEmpty()) {
+            offers.add(new Offer(arrived.remove(), pace.now()));
         }
-        return batch;
     }
 }

@@ -1,0 +1,144 @@
+package dev.rouse.dispatch;
+
+import dev.rouse.agent.Agent;
+import dev.rouse.delivery.NewDelivery;
+import dev.rouse.delivery.Outbox;
+import dev.rouse.delivery.State;
+import dev.rouse.delivery.Trigger;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntPredicate;
+
+/** The submissions of one commit. A delivery starts with that commit where a slot is free and nothing waits ahead. */
+final class Batch {
+
+    private static final int MAX_DELIVERIES = 1_000;
+    private static final int MAX_BYTES = 2 << 20;
+    // A recipient that answers within this many rounds is waiting for Rouse, not Rouse for it.
+    private static final int BRISK_ROUNDS = 5;
+
+    record Entry(Submission submission, List<NewDelivery> deliveries) {}
+
+    private record Conversation(int agentId, String threadKey) {}
+
+    private record Revision(int agentId, long revision) {}
+
+    private final List<Entry> entries = new ArrayList<>();
+    private final List<NewDelivery> deliveries = new ArrayList<>();
+    private final Map<Revision, Agent> plannedOn = new HashMap<>();
+    private final Map<Lane, Integer> slots = new HashMap<>();
+    private final Set<Lane> starting = new HashSet<>();
+    private final Set<Conversation> conversations = new HashSet<>();
+    private final Outbox outbox;
+    private final Launcher launcher;
+    private final Lanes lanes;
+    private final Pace pace;
+    private final IntPredicate room;
+    private final Instant now;
+    private int bytes;
+
+    Batch(Outbox outbox, Launcher launcher, Lanes lanes, Pace pace, IntPredicate room, Instant now) {
+        this.outbox = outbox;
+        this.launcher = launcher;
+        this.lanes = lanes;
+        this.pace = pace;
+        this.room = room;
+        this.now = now;
+    }
+
+    void add(Submission submission) {
+        int first = deliveries.size();
+        for (Agent recipient : submission.recipients()) {
+            plannedOn.putIfAbsent(new Revision(recipient.id(), recipient.revision()), recipient);
+            deliveries.add(place(outbox.address(submission.trigger(), recipient)));
+        }
+        entries.add(new Entry(submission, List.copyOf(deliveries.subList(first, deliveries.size()))));
+        bytes += submission.trigger().size();
+    }
+
+    /** Whether a recipient cannot start it now, but is quick enough that it could in a round or two. */
+    boolean couldStartSoon(Submission submission) {
+        Trigger trigger = submission.trigger();
+        if (!trigger.terms().wake()
+                || trigger.terms().notBefore() != null
+                || trigger.message().priority().isRaised()) {
+            return false;
+        }
+        for (Agent recipient : submission.recipients()) {
+            Lane lane = lanes.find(recipient.id());
+            if (lane != null && !canStart(lane, recipient, trigger) && isBrisk(lane)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    boolean isFull() {
+        return deliveries.size() >= MAX_DELIVERIES || bytes >= MAX_BYTES;
+    }
+
+    boolean startsAny() {
+        return !starting.isEmpty();
+    }
+
+    List<Entry> entries() {
+        return entries;
+    }
+
+    List<NewDelivery> deliveries() {
+        return deliveries;
+    }
+
+    Collection<Agent> plannedOn() {
+        return plannedOn.values();
+    }
+
+    private NewDelivery place(NewDelivery delivery) {
+        Lane lane = lanes.find(delivery.recipient().id());
+        Trigger trigger = delivery.trigger();
+        if (lane == null
+                || delivery.state() != State.QUEUED
+                || delivery.isDelayed()
+                || !canStart(lane, delivery.recipient(), trigger)) {
+            return delivery;
+        }
+        if (!room.test(trigger.size())) {
+            slots.put(lane, 0); // Nothing later in the batch may pass it.
+            return delivery;
+        }
+        slots.merge(lane, -1, Integer::sum);
+        starting.add(lane);
+        if (trigger.message().threadKey() != null) {
+            conversations.add(new Conversation(lane.agentId, trigger.message().threadKey()));
+        }
+        lane.usedAt = now;
+        return delivery.as(State.RUNNING);
+    }
+
+    private boolean canStart(Lane lane, Agent agent, Trigger trigger) {
+        String threadKey = trigger.message().threadKey();
+        return slots.computeIfAbsent(lane, key -> freeSlots(lane, agent)) > 0
+                && (threadKey == null
+                        || !(lane.runsThread(threadKey)
+                                || conversations.contains(new Conversation(lane.agentId, threadKey))));
+    }
+
+    private int freeSlots(Lane lane, Agent agent) {
+        boolean nothingWaits = lane.nextDue.isAfter(now) && !lanes.isAnnounced(agent.id());
+        return nothingWaits ? launcher.admission(lane, agent, now).slots() : 0;
+    }
+
+    private boolean isBrisk(Lane lane) {
+        Iterator<Flight> oldestFirst = lane.flights().iterator();
+        return oldestFirst.hasNext()
+                ? pace.isWithin(BRISK_ROUNDS, oldestFirst.next().launchedAt())
+                : starting.contains(lane);
+    }
+}

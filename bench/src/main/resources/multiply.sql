@@ -18,7 +18,7 @@ begin
            string_agg(format(case
                when atttypid = 'uuid'::regtype then 'pg_temp.earlier(%I, minutes)'
                when atttypid = 'timestamptz'::regtype then '%I - make_interval(mins => minutes)'
-               when attname = 'thread_key' then '%I || ''-'' || minutes'
+               when attname in ('source_id', 'thread_key') then '%I || ''-'' || minutes'
                when attname = 'feed' then '1'
                else '%I' end, attname), ', ')
     into names, copied

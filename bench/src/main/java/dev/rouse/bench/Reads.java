@@ -6,6 +6,8 @@ import dev.rouse.bench.load.Samples;
 import dev.rouse.bench.load.Time;
 import dev.rouse.bench.rig.Service;
 import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
@@ -34,6 +36,9 @@ final class Reads {
             /deliveries?category=invalid
             /deliveries?category=auth
             /deliveries?thread_key={thread}
+            /deliveries?since={past}
+            /deliveries?until={past}
+            /deliveries?order=oldest
             /agents/sender/inbox
             /threads
             /threads/messages?thread_key={thread}
@@ -107,6 +112,7 @@ final class Reads {
     private String fill(String template) {
         return template.replace("{agent}", History.AGENT)
                 .replace("{thread}", History.THREAD)
+                .replace("{past}", Instant.now().minus(Duration.ofHours(1)).toString())
                 .replace("{delivery}", delivery.required("id").asString())
                 .replace("{trigger}", delivery.required("trigger_id").asString());
     }
@@ -134,7 +140,7 @@ final class Reads {
     private void noteFailure(String name, Runnable work) {
         try {
             work.run();
-        } catch (UncheckedIOException e) {
+        } catch (UncheckedIOException | IllegalStateException e) {
             failures.add(name + ": " + e.getMessage());
         }
     }

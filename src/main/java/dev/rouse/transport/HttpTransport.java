@@ -54,13 +54,14 @@ public class HttpTransport implements AutoCloseable {
             Caffeine.newBuilder().maximumSize(10_000).executor(Runnable::run).build(HttpTransport::target);
     private final ExecutorService workers = Executors.newCachedThreadPool(new CustomizableThreadFactory("rouse-http-"));
     private final Addresses addresses;
+    private final PoolingAsyncClientConnectionManager pool;
     private final MinimalHttpAsyncClient client;
     private final DatabaseClock clock;
 
     HttpTransport(Settings settings, DatabaseClock clock, Chores chores) {
         this.clock = clock;
         this.addresses = settings.check("http.deny", () -> new Addresses(settings.deniedRanges(), workers));
-        PoolingAsyncClientConnectionManager pool = PoolingAsyncClientConnectionManagerBuilder.create()
+        this.pool = PoolingAsyncClientConnectionManagerBuilder.create()
                 .setDnsResolver(addresses)
                 // Agents' concurrency is the only limit; a pool limit would let one agent's hang delay another.
                 .setPoolConcurrencyPolicy(PoolConcurrencyPolicy.LAX)
@@ -127,7 +128,8 @@ public class HttpTransport implements AutoCloseable {
 
     @Override
     public void close() {
-        client.close(CloseMode.IMMEDIATE);
+        pool.close(CloseMode.IMMEDIATE);
+        client.close(CloseMode.GRACEFUL);
         workers.shutdownNow();
     }
 }

@@ -48,7 +48,7 @@ final class Soak {
     private void measure(Traffic traffic, int fromStep, int toStep, String transaction) {
         Node node = service.node();
         for (int done = fromStep + 1; done <= toStep; done++) {
-            String minute = "%.1f".formatted(step.multipliedBy(done).toMillis() / 60_000.0);
+            String minute = "%.2f".formatted(step.multipliedBy(done).toMillis() / 60_000.0);
             table.add(
                     minute,
                     transaction,

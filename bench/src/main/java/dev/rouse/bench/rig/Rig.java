@@ -28,7 +28,8 @@ public final class Rig {
     public Rig(Setup setup) throws IOException {
         this.setup = setup;
         String now = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss").format(LocalDateTime.now(ZoneId.systemDefault()));
-        folder = Files.createDirectories(setup.runs().resolve(now));
+        folder = Files.createDirectories(
+                setup.runs().resolve(now + "-" + ProcessHandle.current().pid()));
         postgres = new Postgres(setup, folder);
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
         postmaster = postgres.process();

@@ -1,0 +1,58 @@
+package dev.rouse.workflow;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rouse.api.Checks;
+import dev.rouse.api.RawJson;
+import dev.rouse.delivery.Message;
+import dev.rouse.delivery.Priority;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What an agent task says, before its references are filled in. */
+record MessageTemplate(
+        String type,
+        Priority priority,
+        @Nullable Template threadKey,
+        @Nullable Template subject,
+        @Nullable Template content,
+        @Nullable Template payload) {
+
+    static final int MAX_SUBJECT = 1_000;
+
+    static MessageTemplate of(TaskRequest task, Fields fields) {
+        return new MessageTemplate(
+                requireNonNullElse(task.type(), "message"),
+                requireNonNullElse(task.priority(), Priority.NORMAL),
+                fields.text("thread_key", task.threadKey()),
+                fields.text("subject", task.subject()),
+                fields.text("content", task.content()),
+                task.payload() == null ? null : fields.json("payload", task.payload()));
+    }
+
+    Stream<Reference> references() {
+        return Stream.of(threadKey, subject, content, payload)
+                .filter(Objects::nonNull)
+                .flatMap(Template::references);
+    }
+
+    Message fill(Function<Reference, RawJson> values) {
+        var message = new Message(
+                type,
+                priority,
+                fill(threadKey, values),
+                fill(subject, values),
+                fill(content, values),
+                RawJson.ofStored(fill(payload, values)));
+        Checks.label("thread_key", message.threadKey());
+        Checks.length("subject", message.subject(), MAX_SUBJECT);
+        Template.checkSize(message.texts().stream().mapToLong(String::length).sum());
+        return message;
+    }
+
+    private static @Nullable String fill(@Nullable Template template, Function<Reference, RawJson> values) {
+        return template == null ? null : template.fill(values);
+    }
+}

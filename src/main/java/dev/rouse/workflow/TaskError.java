@@ -1,0 +1,47 @@
+package dev.rouse.workflow;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rouse.api.Problem;
+import dev.rouse.api.RawJson;
+import dev.rouse.api.Words;
+import dev.rouse.failure.Failure;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a task failed.
+ *
+ * @param task null only if Rouse itself failed, outside any one task
+ * @param errorCode the recipient's own code, or else the failure's category
+ */
+public record TaskError(@Nullable String task, FailureKind kind, String errorCode, String error) {
+
+    private static final int CONTINUED_LENGTH = 256;
+
+    private record Continued(boolean failed, String errorCode, String error, FailureKind kind) {}
+
+    static TaskError of(String task, Failure failure) {
+        return new TaskError(
+                task,
+                FailureKind.of(failure),
+                requireNonNullElse(failure.errorCode(), Words.of(failure.category())),
+                failure.message());
+    }
+
+    static TaskError of(String task, Problem problem) {
+        return new TaskError(task, FailureKind.INTERNAL, problem.code(), problem.detail());
+    }
+
+    /** The result of a task that carries on despite this. */
+    RawJson asResult() {
+        return RawJson.of(new Continued(true, shortened(errorCode), shortened(error), kind));
+    }
+
+    private static String shortened(String text) {
+        if (text.length() <= CONTINUED_LENGTH) {
+            return text;
+        }
+        int end = CONTINUED_LENGTH - 1;
+        return text.substring(0, Character.isLowSurrogate(text.charAt(end)) ? end - 1 : end) + "…";
+    }
+}

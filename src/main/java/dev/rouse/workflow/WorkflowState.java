@@ -1,0 +1,8 @@
+package dev.rouse.workflow;
+
+public enum WorkflowState {
+    RUNNING,
+    COMPLETED,
+    FAILED,
+    CANCELED
+}

@@ -1,0 +1,101 @@
+package dev.rouse.workflow;
+
+import dev.rouse.access.Caller;
+import dev.rouse.agent.Agents;
+import dev.rouse.api.Json;
+import dev.rouse.api.Page;
+import dev.rouse.api.Paging;
+import dev.rouse.api.Problem;
+import dev.rouse.api.RawJson;
+import dev.rouse.api.Words;
+import dev.rouse.database.Listing;
+import dev.rouse.database.Pages;
+import dev.rouse.database.Rows;
+import dev.rouse.delivery.Origin;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** Stores new workflows, reads their plans, and lists them. */
+@Repository
+class WorkflowStore {
+
+    private static final String INSERT = """
+            insert into workflow (id, created_at, due_at, starter_id, source_id, hops, traceparent, name, thread_key,
+                                  tasks, input)
+            values (?, rouse_now(), rouse_now(), ?, ?, ?, ?, ?, ?, ?, ?)
+            on conflict do nothing
+            """;
+    private static final String SUMMARIES = """
+            select id, name, starter_id, source_id, thread_key, state, continued_failures, created_at, ended_at,
+                   0 as bytes
+            from %s as w
+            """;
+
+    private final JdbcClient jdbc;
+    private final Pages pages;
+    private final Agents agents;
+
+    WorkflowStore(JdbcClient jdbc, Pages pages, Agents agents) {
+        this.jdbc = jdbc;
+        this.pages = pages;
+        this.agents = agents;
+    }
+
+    /** False if that id or source id is there already. */
+    boolean insert(UUID id, Origin origin, WorkflowRequest request) {
+        return jdbc.sql(INSERT)
+                        .param(id)
+                        .param(origin.senderId())
+                        .param(origin.sourceId())
+                        .param(origin.hops())
+                        .param(origin.traceparent())
+                        .param(request.name())
+                        .param(request.threadKey())
+                        .param(Json.write(request.tasks()))
+                        .param(RawJson.textOf(request.input()))
+                        .update()
+                == 1;
+    }
+
+    String tasksOf(UUID id) {
+        return text("select tasks from workflow where id = ?", id);
+    }
+
+    RawJson inputOf(UUID id) {
+        return new RawJson(text("select coalesce(input, 'null') from workflow where id = ?", id));
+    }
+
+    Page<WorkflowSummary> list(Caller caller, @Nullable WorkflowState state, Paging paging) {
+        Listing listing = new Listing(List.of("workflow"), "id desc")
+                .whereIn("starter_id", caller.scope())
+                .where("state = ?", Words.ofNullable(state))
+                .where("id < ?", paging.after(0, UUID::fromString));
+        return pages.read(SUMMARIES, listing, paging, this::summary, workflow -> Paging.cursorAt(workflow.id()));
+    }
+
+    private String text(String query, UUID id) {
+        return jdbc.sql(query)
+                .param(id)
+                .query(String.class)
+                .optional()
+                .orElseThrow(() -> Problem.notFound("workflow", id));
+    }
+
+    private WorkflowSummary summary(ResultSet row, int number) throws SQLException {
+        return new WorkflowSummary(
+                Rows.id(row, "id"),
+                row.getString("name"),
+                agents.nameOf(row.getInt("starter_id")),
+                row.getString("source_id"),
+                row.getString("thread_key"),
+                Words.parse(row.getString("state"), WorkflowState.class),
+                row.getInt("continued_failures"),
+                Rows.time(row, "created_at"),
+                Rows.timeIfPresent(row, "ended_at"));
+    }
+}

@@ -1,0 +1,171 @@
+package dev.rouse.workflow;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rouse.access.Caller;
+import dev.rouse.api.Page;
+import dev.rouse.api.Paging;
+import dev.rouse.api.Problem;
+import dev.rouse.api.RawJson;
+import dev.rouse.api.Waiters;
+import dev.rouse.api.Words;
+import dev.rouse.database.DatabaseClock;
+import dev.rouse.database.Hiccups;
+import dev.rouse.database.Ids;
+import dev.rouse.delivery.Origin;
+import dev.rouse.trigger.Addressing;
+import dev.rouse.trigger.Sending;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
+/** Starts, reads, cancels and retries workflows. An agent's key reaches only those that the agent started. */
+@Service
+public class Workflows {
+
+    /** @param added whether the request stored anything new */
+    public record Started(WorkflowView workflow, boolean added) {}
+
+    /** @param order the tasks' ids, each after all that it depends on */
+    public record Validation(boolean valid, List<String> order) {}
+
+    private final Addressing addressing;
+    private final Plans plans;
+    private final WorkflowStore store;
+    private final WorkflowRows rows;
+    private final Engine engine;
+    private final Driver driver;
+    private final Announcements announcements;
+    private final Views views;
+    private final Waiters waiters;
+    private final Hiccups hiccups;
+    private final DatabaseClock clock;
+
+    Workflows(
+            Addressing addressing,
+            Plans plans,
+            WorkflowStore store,
+            WorkflowRows rows,
+            Engine engine,
+            Driver driver,
+            Announcements announcements,
+            Views views,
+            Waiters waiters,
+            Hiccups hiccups,
+            DatabaseClock clock) {
+        this.addressing = addressing;
+        this.plans = plans;
+        this.store = store;
+        this.rows = rows;
+        this.engine = engine;
+        this.driver = driver;
+        this.announcements = announcements;
+        this.views = views;
+        this.waiters = waiters;
+        this.hiccups = hiccups;
+        this.clock = clock;
+    }
+
+    /** Answers after the commit. A repeat under the same source id gets the workflow that is there. */
+    public Started start(Sending sending, WorkflowRequest request) {
+        Origin origin = addressing.origin(sending, request.from(), request.sourceId());
+        plans.check(request);
+        UUID id = Ids.next(clock.instant());
+        WorkflowRow row = hiccups.inTransaction(() -> {
+            if (!store.insert(id, origin, request)) {
+                return original(id, origin, request);
+            }
+            WorkflowRow inserted = rows.findById(id).orElseThrow();
+            announcements.started(inserted);
+            driver.wakeAfterCommit();
+            return inserted;
+        });
+        return new Started(views.of(row), row.id().equals(id));
+    }
+
+    /** Refuses what {@link #start} would refuse, and starts nothing. */
+    public Validation validate(Sending sending, WorkflowRequest request) {
+        addressing.origin(sending, request.from(), request.sourceId());
+        return new Validation(
+                true, plans.check(request).order().stream().map(Task::id).toList());
+    }
+
+    /** Waits, if asked to, until the workflow has ended. */
+    public CompletableFuture<WorkflowView> get(Caller caller, String id, @Nullable Duration wait) {
+        return waiters.await(
+                        Ids.parse("workflow", id), wait, () -> find(caller, id, rows::findById), WorkflowRow::hasEnded)
+                .thenApply(views::of);
+    }
+
+    /** Newest first. */
+    public Page<WorkflowSummary> list(Caller caller, @Nullable WorkflowState state, Paging paging) {
+        return store.list(caller, state, paging);
+    }
+
+    public Page<InstanceView> instances(Caller caller, String id, String task, Paging paging) {
+        return views.instances(find(caller, id, rows::findById), task, paging);
+    }
+
+    public WorkflowView cancel(Caller caller, String id) {
+        return views.of(hiccups.inTransaction(() -> {
+            WorkflowRow row = find(caller, id, rows::findLockedById);
+            if (!row.hasEnded()) {
+                engine.cancel(row);
+            } else if (row.state() != WorkflowState.CANCELED) {
+                throw Problem.conflict("workflow_ended", "The workflow has already ended as " + Words.of(row.state()));
+            }
+            return row;
+        }));
+    }
+
+    /** Runs its failed and canceled tasks again. */
+    public WorkflowView retry(Caller caller, String id) {
+        WorkflowRow before = find(caller, id, rows::findById);
+        if (before.state() != WorkflowState.FAILED && before.state() != WorkflowState.CANCELED) {
+            throw Problem.conflict(
+                    "not_retryable",
+                    "The workflow is %s; only a failed or canceled one can be retried"
+                            .formatted(Words.of(before.state())));
+        }
+        return views.of(hiccups.inTransaction(() -> {
+            WorkflowRow row = find(caller, id, rows::findLockedById);
+            // Otherwise a request that raced with this one, or this one before its reply was lost, has done it.
+            if (row.round() == before.round()) {
+                engine.retry(row);
+                driver.wakeAfterCommit();
+            }
+            return row;
+        }));
+    }
+
+    private static WorkflowRow find(Caller caller, String id, Function<UUID, Optional<WorkflowRow>> lookUp) {
+        return lookUp.apply(Ids.parse("workflow", id))
+                .filter(row -> caller.actsFor(row.starterId()))
+                .orElseThrow(() -> Problem.notFound("workflow", id));
+    }
+
+    /** The stored workflow that kept this one from being stored: its own, if the write was replayed. */
+    private WorkflowRow original(UUID id, Origin origin, WorkflowRequest request) {
+        String sourceId = origin.sourceId();
+        // Retention may have taken the original this very moment; the starter's next try then stores a new one.
+        WorkflowRow original = (sourceId == null
+                        ? rows.findById(id)
+                        : rows.findByStarterIdAndSourceId(origin.senderId(), sourceId))
+                .orElseThrow(Problem::saturated);
+        boolean sameTasks = Values.same(new RawJson(store.tasksOf(original.id())), RawJson.of(request.tasks()));
+        if (!sameTasks
+                || !Values.same(store.inputOf(original.id()), requireNonNullElse(request.input(), Values.NULL))) {
+            throw Problem.unprocessable(
+                            "source_id_reused",
+                            "already names workflow %s, which has %s"
+                                    .formatted(original.id(), sameTasks ? "another input" : "other tasks"))
+                    .in("source_id");
+        }
+        return original;
+    }
+}

@@ -39,7 +39,12 @@ class Flights {
     /** Hands out the memory that is free now to the starts of one batch, by their messages' sizes. */
     IntPredicate room() {
         var free = new AtomicLong(BUDGET - weight.get());
-        return size -> weightOf(size) * HEADROOM <= free.get() && free.addAndGet(-weightOf(size)) >= 0;
+        return size -> {
+            // However large, a message can start on a node that has little else under way.
+            boolean fits = Math.min(weightOf(size) * HEADROOM, BUDGET * 3 / 4) <= free.get();
+            free.addAndGet(fits ? -weightOf(size) : 0);
+            return fits;
+        };
     }
 
     void add(Flight flight) {

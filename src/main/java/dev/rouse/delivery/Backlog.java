@@ -71,6 +71,7 @@ public class Backlog {
                    for share skip locked)
             """;
 
+    // Joined with "= any": with "=", a plan made while the table is empty scans all of it for each start.
     private static final String START = """
             with gate as materialized (
                 select start_gate(:node_id::uuid, :agents, :revisions) as stale
@@ -79,7 +80,7 @@ public class Backlog {
                 set state = 'running', attempt = attempt + 1, serial = serial + 1, node_id = :node_id::uuid, node = :node,
                     started_at = rouse_now(), heard_at = rouse_now(), heartbeat_ms = chosen.heartbeat_ms
                 from unnest(:id::uuid[], :heartbeat_ms) as chosen(id, heartbeat_ms)
-                where d.id = chosen.id and d.node is null and (select stale = '{}' from gate)
+                where d.id = any(array[chosen.id]) and d.node is null and (select stale = '{}' from gate)
                 returning d.*
             )
             select stale, started.*, t.*

@@ -49,9 +49,10 @@ public class Events {
 
     /** When an agent's latest attempts started, oldest first: what its rate limit has to remember. */
     public List<Instant> latestStarts(int agentId, int count) {
+        // A range, so that only the agent's own index gives the order, however quiet the agent has been.
         return jdbc.sql("""
-                (select started_at from event where agent_id = :agent and started_at is not null
-                 order by feed desc, id desc limit :count)
+                (select started_at from event where agent_id between :agent and :agent and started_at is not null
+                 order by agent_id desc, feed desc, id desc limit :count)
                 union all
                 select started_at from open_delivery where recipient_id = :agent and state = 'running'
                 order by started_at

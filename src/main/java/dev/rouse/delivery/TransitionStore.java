@@ -17,12 +17,13 @@ import org.springframework.stereotype.Repository;
 @Repository
 class TransitionStore {
 
+    // Joined with "= any": with "=", a plan made while the table is empty scans all of it for each outcome.
     private static final String END = """
             with ended as (
                 delete from open_delivery as d
                 using unnest(:id::uuid[], :serial, :was, :state, :event, :category, :error, :result, :truncated)
                     as o(id, serial, was, state, event, category, error, result, truncated)
-                where d.id = o.id and d.serial = o.serial and d.state = o.was
+                where d.id = any(array[o.id]) and d.serial = o.serial and d.state = o.was
                 returning d.id, trigger_id, recipient_id, sender_id, thread_key, max_attempts, attempt, d.serial, round,
                           node, started_at, d.category as last_category, last_error,
                           o.state, event, o.category, error, result, truncated
@@ -55,7 +56,7 @@ class TransitionStore {
                             :given_back, :refused)
                         as o(id, serial, was, state, event, category, error, due_at, stated_wait, given_back, refused),
                     lateral (select node, attempt from open_delivery where id = o.id limit 1) as before
-                where d.id = o.id and d.serial = o.serial and d.state = o.was
+                where d.id = any(array[o.id]) and d.serial = o.serial and d.state = o.was
                 returning d.id, recipient_id, sender_id, thread_key, before.attempt, d.serial, before.node, started_at,
                           d.due_at, event, o.category, error
             ), told as (

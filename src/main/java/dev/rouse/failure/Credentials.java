@@ -15,6 +15,7 @@ final class Credentials {
             "(?:password|passwd|passphrase|secret|token|credential|(?:api|access|secret|private|account|admin|subscription|rouse)[_-]?key)";
 
     private static final List<Shape> SHAPES = List.of(
+            new Shape("rouse_", "(rouse_(?:attempt|key|admin)_)[\\w-]{12,}+"),
             new Shape("-----begin", "(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?:[^-]++|-(?!----)){1,64}+"),
             new Shape("://", "(://[^\\s:/@]{0,256}+:)[^\\s/\"']{1,512}(?=@)"),
             new Shape(

@@ -114,7 +114,7 @@ final class Signatures {
             plain(CONFIG, "usage", """
                 unknown|unrecognized|unrecognised|illegal|invalid|bad option|options|flag|switch|command|subcommand, no such option|command
                 unrecognized|unexpected|unknown argument|arguments, unknown shorthand, flag provided but not, arguments are required
-                not inside a trusted directory, not a git repository, stdin|stdout|device is not a terminal|tty, raw mode is not supported
+                not .. trusted directory, not a git repository, stdin|stdout|device is not a terminal|tty, raw mode is not supported
                 invalid|loading|parsing config|configuration, unsupported protocol, invalid url|uri, address already in use, eaddrinuse
                 host key verification failed, unknown provider, provider not provided, repository not found, too many redirects
                 eacces|erofs, errno|error 13, read only file system, unimplemented

@@ -11,11 +11,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** target/rouse.jar as a process of its own, for tests named *IT. */
+/** A copy of target/rouse.jar, in an empty folder and a process of its own, for tests named *IT. */
 public final class RouseJar implements AutoCloseable {
 
-    private static final Path JAR =
-            Path.of(System.getProperty("rouse.jar", "target/rouse.jar")).toAbsolutePath();
+    private static final Path JAR = copyOfJar();
 
     private final Process process;
     private final Path log;
@@ -58,6 +57,16 @@ public final class RouseJar implements AutoCloseable {
 
     public static RouseJar start(Path dataDir, List<String> arguments) {
         return launch(dataDir, Scratch.freePort(), arguments).awaitReady();
+    }
+
+    private static Path copyOfJar() {
+        try {
+            return Files.copy(
+                    Path.of(System.getProperty("rouse.jar", "target/rouse.jar")),
+                    Scratch.folder().resolve("rouse.jar"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public RouseJar awaitReady() {

@@ -1,5 +1,6 @@
 package dev.rouse.bench.load;
 
+import dev.rouse.testing.Api;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -50,9 +51,10 @@ public record Dashboard(Api admin) {
         return pages;
     }
 
-    /** The path without what names one thing: its second segment and its parameters' values. */
+    /** The path without what names one thing: an id or a name, and its parameters' values. */
     private static String kind(String path) {
-        return path.replaceFirst("^(/[^/?]+/)[^/?]+", "$1").replaceAll("=[^&]*", "");
+        return path.replaceFirst("^(/ui/(?:agents|deliveries|workflows)/)[^/?]+", "$1")
+                .replaceAll("=[^&]*", "");
     }
 
     private static Stream<String> tags(Pattern tag, String html) {

@@ -1,6 +1,5 @@
 package dev.rouse.bench.load;
 
-import dev.rouse.testing.Api;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -29,7 +29,7 @@ public final class Child {
     private final Sink stderr;
     private final byte[] buffer = new byte[16 * 1024];
     private final CompletableFuture<Integer> exit = new CompletableFuture<>();
-    private volatile boolean stopping;
+    private volatile boolean cutShort;
 
     /**
      * Runs {@code argv} with exactly this environment, whose {@code PATH} finds the program. Standard input gets
@@ -84,8 +84,15 @@ public final class Child {
 
     /** Sends the tree SIGTERM, and SIGKILL five seconds later. Returns at once, and may be called again. */
     public void stop() {
-        stopping = true;
+        if (process.isAlive()) {
+            cutShort = true;
+        }
         watchdog.release();
+    }
+
+    /** Whether {@link #stop} reached the program itself, and not merely what it left behind on exiting. */
+    public boolean wasCutShort() {
+        return cutShort;
     }
 
     private Child run(byte[] input) {
@@ -127,7 +134,7 @@ public final class Child {
             if (process.waitFor(pause, MILLISECONDS)) {
                 watchdog.release();
                 watchdog.await(pause);
-            } else if (stopping && !watchdog.isAlive()) {
+            } else if (cutShort && !watchdog.isAlive()) {
                 process.descendants().forEach(ProcessHandle::destroyForcibly);
                 process.toHandle().destroyForcibly();
             }

@@ -1,9 +1,12 @@
 package dev.rouse.transport;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.rouse.agent.Transport;
 import dev.rouse.api.Durations;
+import dev.rouse.api.Json;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.delivery.Outcome;
 import dev.rouse.failure.Category;
@@ -20,10 +23,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a command. It ends only when the whole process tree is gone. */
 final class CommandExchange implements Exchange {
+
+    // The errno of a machine that is short of processes, memory or file descriptors, as the JDKs word it.
+    private static final Pattern SHORTAGE = Pattern.compile("error(=|: )(11|12|23|24|35)\\b");
 
     private final CompletableFuture<Optional<Outcome>> end = new CompletableFuture<>();
     private final Output output = new Output();
@@ -40,25 +47,32 @@ final class CommandExchange implements Exchange {
         this.heardAt = clock.instant();
     }
 
-    void start(Transport.Command command, Map<String, String> environment, byte[] input) {
+    void start(Transport.Command command, Map<String, String> environment) {
         try {
-            Path directory = command.directory() == null ? null : Path.of(command.directory());
-            Child started = Child.start(command.argv(), directory, environment, input, into(output), into(errorOutput));
+            Child started = Child.start(
+                    command.argv(), directory(command), environment, input(command), into(output), into(errorOutput));
             child = started;
             if (stopped.get() != null) {
                 started.stop();
             }
-            var unused = started.exit().thenApply(this::judge).whenComplete((outcome, failure) -> {
-                if (failure == null) {
-                    end.complete(Optional.of(outcome));
-                } else {
-                    end.completeExceptionally(failure);
-                }
-            });
+            var unused = started.exit()
+                    .thenApply(exitCode -> judge(exitCode, started.wasCutShort()))
+                    .whenComplete((outcome, failure) -> {
+                        if (failure == null) {
+                            end.complete(Optional.of(outcome));
+                        } else {
+                            end.completeExceptionally(failure);
+                        }
+                    });
         } catch (IOException | RuntimeException e) {
-            end.complete(Optional.of(attempt.failed(
-                    Verdict.of(Category.CONFIG, Progress.NOT_STARTED, "spawn", String.valueOf(e.getMessage())))));
+            end.complete(Optional.of(attempt.failed(notStarted(e))));
         }
+    }
+
+    static Verdict notStarted(Exception cause) {
+        String message = String.valueOf(cause.getMessage());
+        Category category = SHORTAGE.matcher(message).find() ? Category.CAPACITY : Category.CONFIG;
+        return Verdict.of(category, Progress.NOT_STARTED, "spawn", message);
     }
 
     @Override
@@ -82,6 +96,21 @@ final class CommandExchange implements Exchange {
         return limit != null && heardAt.plus(limit).isBefore(now);
     }
 
+    private static @Nullable Path directory(Transport.Command command) {
+        String stated = command.directory();
+        if (stated == null) {
+            return null;
+        }
+        return Path.of(
+                (stated + "/").startsWith("~/") ? System.getProperty("user.home") + stated.substring(1) : stated);
+    }
+
+    private byte[] input(Transport.Command command) {
+        return command.stdin() == Transport.Command.Stdin.TEXT
+                ? requireNonNullElse(attempt.call().message().content(), "").getBytes(UTF_8)
+                : Json.MAPPER.writeValueAsBytes(attempt.call());
+    }
+
     private Sink into(Output stream) {
         return (bytes, offset, length) -> {
             heardAt = clock.instant();
@@ -90,9 +119,9 @@ final class CommandExchange implements Exchange {
     }
 
     // A command that we stopped did not finish, whatever it exits with.
-    private Outcome judge(int exitCode) {
+    private Outcome judge(int exitCode, boolean cutShort) {
         Stop reason = stopped.get();
-        if (reason == null) {
+        if (reason == null || !cutShort) {
             return attempt.judge(output, errorOutput, null, exitCode, null, clock.instant());
         }
         String lastWords = (errorOutput.size() > 0 ? errorOutput : output).tail();

@@ -1,10 +1,8 @@
 package dev.rouse.transport;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rouse.agent.Transport;
-import dev.rouse.api.Json;
 import dev.rouse.database.DatabaseClock;
 import java.util.HashMap;
 import java.util.Map;
@@ -37,8 +35,7 @@ public class CommandTransport implements AutoCloseable {
 
     public Exchange run(Attempt attempt, Transport.Command command, String key) {
         var exchange = new CommandExchange(attempt, clock);
-        spawners.execute(
-                () -> exchange.start(command, environment(attempt, command, key), input(attempt.call(), command)));
+        spawners.execute(() -> exchange.start(command, environment(attempt, command, key)));
         return exchange;
     }
 
@@ -57,12 +54,6 @@ public class CommandTransport implements AutoCloseable {
             environment.put("TRACEPARENT", attempt.traceparent());
         }
         return environment;
-    }
-
-    private static byte[] input(Call call, Transport.Command command) {
-        return command.stdin() == Transport.Command.Stdin.TEXT
-                ? requireNonNullElse(call.message().content(), "").getBytes(UTF_8)
-                : Json.MAPPER.writeValueAsBytes(call);
     }
 
     @Override

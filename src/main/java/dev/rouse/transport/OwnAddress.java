@@ -1,38 +1,41 @@
 package dev.rouse.transport;
 
-import java.util.List;
-import java.util.stream.Stream;
+import static java.util.Objects.requireNonNullElse;
+
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import org.springframework.boot.web.server.Ssl;
+import org.springframework.boot.web.server.autoconfigure.ServerProperties;
 import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
-import org.springframework.web.util.UriComponentsBuilder;
 
 /** The URL at which programs on this machine reach this node. */
 @Component
 public class OwnAddress {
 
-    private static final List<String> ALL_ADDRESSES = List.of("", "0.0.0.0", "::");
-
+    private final ServerProperties server;
     private final Environment environment;
 
-    OwnAddress(Environment environment) {
+    OwnAddress(ServerProperties server, Environment environment) {
+        this.server = server;
         this.environment = environment;
     }
 
     public String url() {
-        String address = environment.getProperty("server.address", "");
-        return UriComponentsBuilder.newInstance()
-                .scheme(
-                        Stream.of("bundle", "key-store", "certificate")
-                                        .anyMatch(key -> environment.containsProperty("server.ssl." + key))
-                                ? "https"
-                                : "http")
-                .host(
-                        ALL_ADDRESSES.contains(address)
-                                ? "127.0.0.1"
-                                : address.contains(":") ? "[" + address + "]" : address)
-                .port(environment.getProperty("local.server.port"))
-                .path(environment.getProperty("server.servlet.context-path", ""))
-                .build()
-                .toString();
+        return "%s://%s:%s%s"
+                .formatted(
+                        Ssl.isEnabled(server.getSsl()) ? "https" : "http",
+                        host(),
+                        environment.getProperty("local.server.port"),
+                        requireNonNullElse(server.getServlet().getContextPath(), ""));
+    }
+
+    private String host() {
+        InetAddress address = server.getAddress();
+        if (address == null || address.isAnyLocalAddress()) {
+            return "127.0.0.1";
+        }
+        String host = new InetSocketAddress(address, 0).getHostString();
+        return host.contains(":") ? "[" + host + "]" : host;
     }
 }

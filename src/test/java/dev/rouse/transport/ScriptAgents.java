@@ -1,0 +1,109 @@
+package dev.rouse.transport;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rouse.testing.Eventually;
+import dev.rouse.testing.Scratch;
+import dev.rouse.testing.TestDatabase;
+import dev.rouse.testing.TestRouse;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.assertj.core.util.Files;
+import org.springframework.util.FileCopyUtils;
+
+/** A Rouse whose command agents each run a shell script that a test writes, in a folder of their own. */
+final class ScriptAgents implements AutoCloseable {
+
+    /** Every script can call {@code api PATH BODY}, and {@code await FILE}. */
+    private static final String PRELUDE = """
+            api() {
+              curl -sS --noproxy '*' -H "Authorization: Bearer $ROUSE_KEY" -H 'Content-Type: application/json' \\
+                -d "$2" "$ROUSE_URL/api/v1/$1"
+            }
+            await() { until [ -e "$1" ]; do sleep 0.02; done; }
+            """;
+
+    /** Starts a child in the script's group and one in a session of its own, and notes all three ids. */
+    static final String FAMILY = """
+            sleep 600 & child=$!
+            perl -MPOSIX -e 'setsid; exec "sleep", 600' &
+            echo $$ $child $! > pids.tmp && mv pids.tmp pids
+            """;
+
+    private static final int PLAIN_AGENTS = 20;
+
+    record Script(String agent, Path folder) {
+
+        /** Waits for the script to write this file. */
+        String read(String file) {
+            Eventually.await().until(() -> folder.resolve(file).toFile().length() > 0);
+            return Files.contentOf(folder.resolve(file).toFile(), UTF_8).strip();
+        }
+
+        boolean has(String file) {
+            return folder.resolve(file).toFile().exists();
+        }
+
+        void write(String file, String text) {
+            try {
+                FileCopyUtils.copy(text.getBytes(UTF_8), folder.resolve(file).toFile());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+
+    private final Path root = Scratch.folder();
+    private final TestRouse rouse;
+    private int used;
+
+    /** @param special further agents by name, as YAML in which {@code SCRIPT} stands for the usual transport's fields */
+    ScriptAgents(Map<String, String> special) {
+        Map<String, String> agents = new TreeMap<>(special);
+        IntStream.rangeClosed(1, PLAIN_AGENTS).forEach(n -> agents.put("script-" + n, "{transport: {SCRIPT}}"));
+        var yaml = new StringBuilder("rouse:\n  agents:\n");
+        agents.forEach((name, spec) -> yaml.append("    %s: %s\n"
+                .formatted(
+                        name,
+                        spec.replace(
+                                "SCRIPT", "type: command, argv: [sh, run.sh], directory: " + root.resolve(name)))));
+        rouse = TestRouse.start(TestDatabase.create(), yaml.toString());
+    }
+
+    TestRouse rouse() {
+        return rouse;
+    }
+
+    /** An agent with default settings that no other test has used. */
+    Script running(String script) {
+        return running("script-" + ++used, script);
+    }
+
+    Script running(String agent, String script) {
+        var running = new Script(agent, root.resolve(agent));
+        assertThat(running.folder().toFile().mkdir()).isTrue();
+        running.write("run.sh", PRELUDE + script);
+        return running;
+    }
+
+    /** Those of these process ids that still run. One that has exited may linger unreaped, which does not count. */
+    static List<String> alive(String pids) {
+        return Stream.of(pids.strip().split("\\s+"))
+                .filter(pid -> ProcessHandle.of(Long.parseLong(pid))
+                        .flatMap(process -> process.info().command())
+                        .isPresent())
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        rouse.close();
+    }
+}

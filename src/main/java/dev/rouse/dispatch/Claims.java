@@ -14,6 +14,7 @@ import dev.rouse.delivery.Starter;
 import dev.rouse.delivery.Topics;
 import dev.rouse.transport.Attempt;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -76,8 +77,8 @@ class Claims {
     }
 
     private Optional<Attempt> claimNow(int agentId) {
-        // Most looks find nothing, and need no lock for that.
-        if (line(agentId, 1).stream().noneMatch(Backlog.Candidate::due)) {
+        // Most looks find a hold or nothing due, and need no lock for that.
+        if (isHeld(agentId) || line(agentId, 1).stream().noneMatch(Backlog.Candidate::due)) {
             return Optional.empty();
         }
         try {
@@ -85,6 +86,11 @@ class Claims {
         } catch (StalePlan agentChanged) {
             return claimNow(agentId);
         }
+    }
+
+    private boolean isHeld(int agentId) {
+        Instant opensAt = agents.get(agentId).hold().opensAt();
+        return opensAt == null || opensAt.isAfter(clock.instant());
     }
 
     private Optional<Attempt> start(Agent agent) {
@@ -98,13 +104,20 @@ class Claims {
             return Optional.empty();
         }
         var one = new Admission(1, admission.probing(), admission.opensAt());
-        Admission.Selection selection = select(agent, one, one.lookAhead());
-        if (selection.chosen().isEmpty() && !selection.followers().isEmpty()) {
-            selection = select(agent, one, Admission.MAX_AT_ONCE);
-        }
-        return backlog.start(selection.chosen(), starter, Map.of(agent.id(), agent)).stream()
+        return backlog.start(next(agent, one), starter, Map.of(agent.id(), agent)).stream()
                 .findFirst()
                 .map(started -> attempts.begin(agent, started.delivery(), started.trigger()));
+    }
+
+    /** Looks past those that wait for their thread, for as long as each look takes some of them out of the line. */
+    private List<Backlog.Candidate> next(Agent agent, Admission one) {
+        Admission.Selection selection = select(agent, one, one.lookAhead());
+        List<Backlog.Candidate> passed = List.of();
+        while (selection.chosen().isEmpty() && !selection.followers().equals(passed)) {
+            passed = selection.followers();
+            selection = select(agent, one, Admission.MAX_AT_ONCE);
+        }
+        return selection.chosen();
     }
 
     private Admission.Selection select(Agent agent, Admission admission, int asked) {

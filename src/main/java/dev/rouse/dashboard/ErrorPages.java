@@ -1,0 +1,61 @@
+package dev.rouse.dashboard;
+
+import dev.rouse.api.Problem;
+import dev.rouse.api.Problems;
+import gg.jte.TemplateEngine;
+import gg.jte.output.StringOutput;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.Ordered;
+import org.springframework.stereotype.Component;
+import org.springframework.web.servlet.HandlerExceptionResolver;
+import org.springframework.web.servlet.ModelAndView;
+import org.springframework.web.servlet.resource.NoResourceFoundException;
+
+/** Shows what went wrong on a page as a page. */
+@Component
+class ErrorPages implements HandlerExceptionResolver, Ordered {
+
+    private static final Pattern PAGES = Pattern.compile("/(login|logout|ui|ui/.*)?");
+
+    private final TemplateEngine templates;
+
+    ErrorPages(TemplateEngine templates) {
+        this.templates = templates;
+    }
+
+    @Override
+    public @Nullable ModelAndView resolveException(
+            HttpServletRequest request, HttpServletResponse response, @Nullable Object handler, Exception thrown) {
+        if (!PAGES.matcher(request.getRequestURI()).matches() || response.isCommitted()) {
+            return null;
+        }
+        try {
+            write(
+                    thrown instanceof NoResourceFoundException
+                            ? Problem.notFound("page", request.getRequestURI())
+                            : Problems.of(thrown),
+                    response);
+            return new ModelAndView();
+        } catch (IOException browserLeft) {
+            return null;
+        }
+    }
+
+    void write(Problem problem, HttpServletResponse response) throws IOException {
+        var page = new StringOutput();
+        templates.render("problem.jte", problem, page);
+        response.reset();
+        response.setStatus(problem.status().value());
+        response.setContentType("text/html;charset=UTF-8");
+        response.getWriter().write(page.toString());
+    }
+
+    @Override
+    public int getOrder() {
+        return HIGHEST_PRECEDENCE;
+    }
+}

@@ -1,0 +1,66 @@
+package dev.rouse.dashboard;
+
+import dev.rouse.access.Caller;
+import dev.rouse.agent.Agent;
+import dev.rouse.api.Paging;
+import dev.rouse.inbox.Inbox;
+import dev.rouse.inbox.Threads;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.ModelAndView;
+import org.springframework.web.servlet.view.RedirectView;
+
+/** Inboxes and threads. */
+@Controller
+@RequestMapping("/ui")
+class InboxPages {
+
+    private final Screens screens;
+    private final Inbox inbox;
+    private final Threads threads;
+
+    InboxPages(Screens screens, Inbox inbox, Threads threads) {
+        this.screens = screens;
+        this.inbox = inbox;
+        this.threads = threads;
+    }
+
+    @GetMapping("/agents/{name}/inbox")
+    ModelAndView inbox(
+            @PathVariable String name,
+            @RequestParam(defaultValue = "unread") Inbox.Status status,
+            @RequestParam @Nullable String cursor) {
+        var filter = new Inbox.Filter(status, null, null);
+        return screens.show("inbox")
+                .addObject("name", Agent.normalize(name))
+                .addObject("status", status)
+                .addObject(
+                        "page",
+                        inbox.read(Caller.ADMIN, name, filter, Paging.of(null, cursor), null)
+                                .join());
+    }
+
+    @PostMapping("/agents/{name}/inbox/read")
+    RedirectView markRead(@PathVariable String name, @RequestParam List<String> ids) {
+        return screens.act(() -> "Marked %s read"
+                .formatted(Wording.count(inbox.markRead(Caller.ADMIN, name, ids).count(), "message", "messages")));
+    }
+
+    @GetMapping("/threads")
+    ModelAndView threads(@RequestParam @Nullable String cursor) {
+        return screens.show("threads").addObject("page", threads.list(Caller.ADMIN, Paging.of(null, cursor)));
+    }
+
+    @GetMapping("/threads/messages")
+    ModelAndView thread(@RequestParam("thread_key") String threadKey, @RequestParam @Nullable String cursor) {
+        return screens.show("thread")
+                .addObject("threadKey", threadKey)
+                .addObject("page", threads.messages(Caller.ADMIN, threadKey, Paging.of(null, cursor)));
+    }
+}

@@ -1,0 +1,69 @@
+package dev.rouse.dashboard;
+
+import dev.rouse.access.Caller;
+import dev.rouse.admin.AgentAdministration;
+import dev.rouse.admin.Summaries;
+import dev.rouse.api.Paging;
+import dev.rouse.delivery.Deliveries;
+import dev.rouse.delivery.DeliveryFilter;
+import dev.rouse.delivery.State;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.ModelAndView;
+
+/** What is stuck, and why. */
+@Controller
+class OverviewPages {
+
+    private static final DeliveryFilter FAILED = new DeliveryFilter(State.FAILED, null, null, null, null, null, null);
+    private static final Paging FEW = new Paging(4, null);
+    private static final int MAX_TROUBLES = 6;
+    private static final int MAX_HELD = 100;
+
+    private final Screens screens;
+    private final Summaries summaries;
+    private final Troubles troubles;
+    private final OutcomeCounts outcomes;
+    private final Deliveries deliveries;
+    private final AgentAdministration agents;
+
+    OverviewPages(
+            Screens screens,
+            Summaries summaries,
+            Troubles troubles,
+            OutcomeCounts outcomes,
+            Deliveries deliveries,
+            AgentAdministration agents) {
+        this.screens = screens;
+        this.summaries = summaries;
+        this.troubles = troubles;
+        this.outcomes = outcomes;
+        this.deliveries = deliveries;
+        this.agents = agents;
+    }
+
+    @GetMapping("/")
+    ModelAndView overview(@RequestParam(defaultValue = "hour") Period period) {
+        Summaries.Summary summary = summaries.summarize(Caller.ADMIN);
+        return screens.show("overview")
+                .addObject("summary", summary)
+                .addObject("troubles", troubles.in(summary, MAX_TROUBLES))
+                .addObject("chart", new Chart(period, outcomes.over(period)))
+                .addObject(
+                        "failed",
+                        deliveries
+                                .list(Caller.ADMIN, FAILED, Deliveries.Order.NEWEST, FEW)
+                                .items())
+                .addObject("hasAgents", !agents.list(Caller.ADMIN, FEW).items().isEmpty());
+    }
+
+    @GetMapping("/ui/held")
+    ModelAndView held() {
+        Summaries.Summary summary = summaries.summarize(Caller.ADMIN);
+        int held = summary.held().size();
+        return screens.show("held")
+                .addObject("held", held)
+                .addObject("troubles", troubles.in(summary, Math.min(held, MAX_HELD)));
+    }
+}

@@ -1,0 +1,63 @@
+package dev.rouse.dashboard;
+
+import dev.rouse.access.Caller;
+import dev.rouse.api.Paging;
+import dev.rouse.database.Ids;
+import dev.rouse.workflow.WorkflowState;
+import dev.rouse.workflow.Workflows;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.ModelAndView;
+import org.springframework.web.servlet.view.RedirectView;
+
+/** The workflows, one workflow, and what can be done to it. */
+@Controller
+@RequestMapping("/ui/workflows")
+class WorkflowPages {
+
+    private final Screens screens;
+    private final Workflows workflows;
+
+    WorkflowPages(Screens screens, Workflows workflows) {
+        this.screens = screens;
+        this.workflows = workflows;
+    }
+
+    @GetMapping
+    ModelAndView workflows(@RequestParam @Nullable WorkflowState state, @RequestParam @Nullable String cursor) {
+        return screens.show("workflows")
+                .addObject("state", state)
+                .addObject("page", workflows.list(Caller.ADMIN, state, Paging.of(null, cursor)));
+    }
+
+    @GetMapping("/{id}")
+    ModelAndView workflow(@PathVariable String id) {
+        return screens.show("workflow")
+                .addObject("workflow", workflows.get(Caller.ADMIN, id, null).join());
+    }
+
+    @GetMapping("/{id}/instances")
+    ModelAndView instances(@PathVariable String id, @RequestParam String task, @RequestParam @Nullable String cursor) {
+        return screens.show("instances")
+                .addObject("workflowId", Ids.parse("workflow", id))
+                .addObject("task", task)
+                .addObject("page", workflows.instances(Caller.ADMIN, id, task, Paging.of(null, cursor)));
+    }
+
+    @PostMapping("/{id}/retry")
+    RedirectView retry(@PathVariable String id) {
+        return screens.act(() ->
+                "Retrying " + Wording.name(workflows.retry(Caller.ADMIN, id).summary()));
+    }
+
+    @PostMapping("/{id}/cancel")
+    RedirectView cancel(@PathVariable String id) {
+        return screens.act(() ->
+                "Canceled " + Wording.name(workflows.cancel(Caller.ADMIN, id).summary()));
+    }
+}

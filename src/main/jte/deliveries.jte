@@ -1,0 +1,27 @@
+@import dev.rouse.api.Page
+@import dev.rouse.dashboard.Frame
+@import dev.rouse.dashboard.Search
+@import dev.rouse.delivery.DeliveryFilter
+@import dev.rouse.delivery.DeliveryView
+@param Frame frame
+@param DeliveryFilter filter
+@param Page<DeliveryView> page
+@template.parts.layout(frame = frame, section = "Deliveries", title = "Deliveries", body = @`
+<div class="heading">
+  <div><h1>Deliveries</h1><p class="quiet">One for each recipient of a trigger, newest first. Filter by state to retry or cancel in bulk.</p></div>
+  @template.parts.bulkButtons(frame = frame, filter = filter, page = page)
+</div>
+@template.parts.filters(path = "/ui/deliveries", filter = filter, byState = true)
+<section class="card">
+  @if(!page.items().isEmpty())
+    @template.parts.deliveryTable(frame = frame, deliveries = page.items())
+  @elseif(!Search.fields(filter).isEmpty())
+    @template.parts.noMatch(path = "/ui/deliveries")
+  @else
+    @template.parts.empty(title = "No deliveries yet", body = @`
+      <p>Send <a href="/ui/agents">an agent</a> a test trigger, or post one to <code>/api/v1/triggers</code>.</p>
+    `)
+  @endif
+</section>
+@template.parts.pager(frame = frame, page = page)
+`)

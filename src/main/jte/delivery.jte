@@ -1,0 +1,66 @@
+@import dev.rouse.dashboard.Frame
+@import dev.rouse.dashboard.Links
+@import dev.rouse.delivery.DeliveryView
+@import dev.rouse.trigger.TriggerView
+@param Frame frame
+@param DeliveryView delivery
+@param TriggerView trigger
+@param boolean retryable
+@template.parts.layout(frame = frame, section = "Deliveries", title = "Delivery to " + delivery.to(), body = @`
+<div class="heading">
+  <h1>Delivery to ${delivery.to()} @template.parts.badge(state = delivery.state())</h1>
+  <div class="actions">
+    @if(retryable)
+      @template.parts.post(frame = frame, action = Links.delivery(delivery.id()) + "/retry", body = @`
+        <button class="primary">${delivery.state().isOpen() ? "Retry now" : "Retry"}</button>
+      `)
+    @endif
+    @if(delivery.state().isOpen())
+      @template.parts.post(frame = frame, action = Links.delivery(delivery.id()) + "/cancel", body = @`<button>Cancel</button>`)
+    @endif
+  </div>
+</div>
+<div class="columns">
+  <div class="stack">
+    <section class="card">
+      <header><h2>Timeline</h2></header>
+      @template.parts.timeline(delivery = delivery)
+    </section>
+    <section class="card">
+      <header><h2>Message</h2><span>@template.parts.labels(message = trigger.message())</span></header>
+      <div class="padded">@template.parts.message(message = trigger.message(), limit = 20_000)</div>
+    </section>
+  </div>
+  <section class="card">
+    <header><h2>Details</h2></header>
+    <dl class="padded">
+      <dt>From</dt><dd>@template.parts.name(agent = delivery.from())</dd>
+      <dt>To</dt><dd>@template.parts.name(agent = delivery.to())</dd>
+      @if(delivery.threadKey() != null)
+        <dt>Thread</dt><dd><a href="${Links.thread(delivery.threadKey())}">${delivery.threadKey()}</a></dd>
+      @endif
+      @if(delivery.workflowId() != null)
+        <dt>Task of</dt><dd><a href="${Links.workflow(delivery.workflowId())}">a workflow</a></dd>
+      @endif
+      <dt>Attempts</dt><dd>${delivery.attempt()} of ${delivery.maxAttempts()}</dd>
+      <dt>Inbox</dt><dd>${delivery.read() ? "read" : "unread"}</dd>
+      @if(delivery.expiresAt() != null)
+        <dt>Expires</dt><dd>@template.parts.time(at = delivery.expiresAt())</dd>
+      @endif
+      <dt>Id</dt><dd><code>${delivery.id().toString()}</code></dd>
+      <dt>Key</dt><dd><code>${delivery.key()}</code></dd>
+      @if(trigger.deliveries().size() > 1)
+        <dt>Recipients</dt>
+        <dd>
+          @for(var sibling : trigger.deliveries().stream().limit(20).toList())
+            <p><a href="${Links.delivery(sibling.id())}">${sibling.to()}</a> @template.parts.badge(state = sibling.state())</p>
+          @endfor
+          @if(trigger.deliveries().size() > 20)
+            <p class="quiet">and ${trigger.deliveries().size() - 20} more</p>
+          @endif
+        </dd>
+      @endif
+    </dl>
+  </section>
+</div>
+`)

@@ -1,0 +1,27 @@
+@import dev.rouse.api.Page
+@import dev.rouse.dashboard.Frame
+@import dev.rouse.dashboard.Search
+@import dev.rouse.delivery.DeliveryFilter
+@import dev.rouse.delivery.DeliveryView
+@param Frame frame
+@param DeliveryFilter filter
+@param Page<DeliveryView> page
+@template.parts.layout(frame = frame, section = "Failed", title = "Failed deliveries", body = @`
+<div class="heading">
+  <div><h1>Failed deliveries</h1><p class="quiet">Rouse gave up on these and told their senders. Mend the cause, then retry.</p></div>
+  @template.parts.bulkButtons(frame = frame, filter = filter, page = page)
+</div>
+@template.parts.filters(path = "/ui/failed", filter = filter)
+<section class="card">
+  @if(!page.items().isEmpty())
+    @template.parts.deliveryTable(frame = frame, deliveries = page.items())
+  @elseif(Search.fields(filter).size() > 1)
+    @template.parts.noMatch(path = "/ui/failed")
+  @else
+    @template.parts.empty(title = "Nothing has failed", body = @`
+      <p>Deliveries that Rouse will try again are under <a href="/ui/retries">Retries</a>.</p>
+    `)
+  @endif
+</section>
+@template.parts.pager(frame = frame, page = page)
+`)

@@ -1,0 +1,60 @@
+@import dev.rouse.access.Caller
+@import dev.rouse.api.Page
+@import dev.rouse.api.Words
+@import dev.rouse.dashboard.Frame
+@import dev.rouse.dashboard.Links
+@import dev.rouse.dashboard.Wording
+@import dev.rouse.delivery.State
+@import dev.rouse.inbox.Inbox
+@param Frame frame
+@param String name
+@param Inbox.Status status
+@param Page<Inbox.Item> page
+!{boolean own = name.equals(Caller.ADMIN.name());}
+@template.parts.layout(frame = frame, section = own ? "Inbox" : "Agents", title = "Inbox of " + name, body = @`
+<div class="heading">
+  <div>
+    <h1>Inbox of ${name}</h1>
+    <p class="quiet">Oldest first. Looking marks nothing read. Other inboxes are under <a href="/ui/agents">Agents</a>.</p>
+  </div>
+  <nav class="tabs" aria-label="Status">
+    @for(var each : Inbox.Status.values())
+      <a href="${Links.to(Links.inbox(name), "status", Words.of(each))}" aria-current="${each == status ? "true" : null}">${Wording.word(each)}</a>
+    @endfor
+  </nav>
+</div>
+<section class="card">
+  @if(page.items().isEmpty())
+    @template.parts.empty(title = status == Inbox.Status.ALL ? "No messages" : "No " + Wording.word(status) + " messages", body = @`
+      @if(own)
+        <p>Notices of outages, automatic pauses and your own failed triggers arrive here.</p>
+      @else
+        <p>A message is unread until it is delivered. Send <a href="${Links.agent(name)}">${name}</a> a test trigger to see one.</p>
+      @endif
+    `)
+  @else
+    <ul class="rows">
+      @for(var item : page.items())
+        <li id="m-${item.id().toString()}" class="message">
+          <header>
+            <b>@template.parts.name(agent = item.from())</b>
+            @template.parts.labels(message = item.message())
+            @template.parts.badge(state = item.state())
+            @if(item.message().threadKey() != null)
+              <a class="sub" href="${Links.thread(item.message().threadKey())}">${item.message().threadKey()}</a>
+            @endif
+            <a class="sub end" href="${Links.delivery(item.id())}">@template.parts.time(at = item.createdAt())</a>
+          </header>
+          @template.parts.message(message = item.message(), limit = 2_000)
+          @if(!item.read() && item.state() != State.RUNNING)
+            @template.parts.post(frame = frame, action = Links.inbox(name) + "/read", body = @`
+              <button name="ids" value="${item.id().toString()}">${item.state().isOpen() ? "Mark read, do not run" : "Mark read"}</button>
+            `)
+          @endif
+        </li>
+      @endfor
+    </ul>
+  @endif
+</section>
+@template.parts.pager(frame = frame, page = page)
+`)

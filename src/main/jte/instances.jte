@@ -1,0 +1,46 @@
+@import dev.rouse.api.Page
+@import dev.rouse.dashboard.Frame
+@import dev.rouse.dashboard.Links
+@import dev.rouse.workflow.InstanceView
+@import java.util.UUID
+@param Frame frame
+@param UUID workflowId
+@param String task
+@param Page<InstanceView> page
+@template.parts.layout(frame = frame, section = "Workflows", title = "Instances of " + task, body = @`
+<div class="heading">
+  <h1><span class="quiet">Instances of</span> ${task}</h1>
+  <a class="button" href="${Links.workflow(workflowId)}">Its workflow</a>
+</div>
+<section class="card">
+  @if(page.items().isEmpty())
+    @template.parts.empty(title = "No instances", body = @`
+      <p>The task has not begun, or its list was empty. <a href="${Links.workflow(workflowId)}">Its workflow</a> shows which.</p>
+    `)
+  @else
+    <table>
+      <thead><tr><th>Index</th><th>State</th><th>Last error and result</th><th><span class="unseen">More</span></th></tr></thead>
+      <tbody>
+      @for(var instance : page.items())
+        <tr id="instance-${instance.index()}">
+          <td><b>${instance.index()}</b></td>
+          <td>
+            @template.parts.badge(state = instance.state())
+            @if(instance.attempt() > 0)
+              <span class="sub">attempt ${instance.attempt()} of ${instance.maxAttempts()}</span>
+            @endif
+          </td>
+          <td class="wide">@template.parts.outcome(error = instance.lastError(), result = instance.result())</td>
+          <td class="tight">
+            @if(instance.deliveryId() != null)
+              <a href="${Links.delivery(instance.deliveryId())}">Delivery</a>
+            @endif
+          </td>
+        </tr>
+      @endfor
+      </tbody>
+    </table>
+  @endif
+</section>
+@template.parts.pager(frame = frame, page = page)
+`)

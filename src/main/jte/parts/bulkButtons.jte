@@ -1,0 +1,21 @@
+@import dev.rouse.api.Page
+@import dev.rouse.dashboard.Frame
+@import dev.rouse.delivery.DeliveryFilter
+@import dev.rouse.delivery.DeliveryView
+@import dev.rouse.delivery.State
+@param Frame frame
+@param DeliveryFilter filter
+@param Page<DeliveryView> page
+!{var state = filter.state();}
+@if(state != null && !page.items().isEmpty())
+  <form class="actions" action="/ui/bulk/retry">
+    @template.parts.fields(filter = filter)
+    <input type="hidden" name="next" value="${frame.pageAt(null)}">
+    @if(state == State.RETRYING || state == State.FAILED || state == State.CANCELED)
+      <button class="primary">Retry all…</button>
+    @endif
+    @if(state.isOpen())
+      <button formaction="/ui/bulk/cancel">Cancel all…</button>
+    @endif
+  </form>
+@endif

@@ -1,0 +1,34 @@
+@import dev.rouse.api.Words
+@import dev.rouse.dashboard.TaskGraph
+@import dev.rouse.dashboard.Wording
+@import dev.rouse.workflow.TaskState
+@import dev.rouse.workflow.WorkflowView
+@param WorkflowView workflow
+@param TaskGraph graph
+<div class="graph" tabindex="0" role="group" aria-label="Tasks and what they depend on">
+  <svg width="${graph.width()}" height="${graph.height()}">
+    <marker id="arrow" markerUnits="userSpaceOnUse" markerWidth="8" markerHeight="8" refX="8" refY="4">
+      <path d="M0 0L8 4L0 8z"></path>
+    </marker>
+    @for(var box : graph.boxes())
+      !{var task = workflow.tasks().get(box.task());}
+      !{boolean continued = TaskGraph.continuedFailures(task) > 0;}
+      @if(box.column() > 0)
+        <path d="${graph.arrowsTo(box)}" marker-end="url(#arrow)"></path>
+      @endif
+      <a href="#task-${box.task()}" transform="translate(${box.x()} ${box.y()})"
+         class="${continued && task.state() == TaskState.COMPLETED ? "continued" : Words.of(task.state())}">
+        <title>${box.task()}</title>
+        <rect width="${TaskGraph.BOX_WIDTH}" height="${TaskGraph.BOX_HEIGHT}" rx="9"></rect>
+        <text x="12" y="23">${Wording.clip(box.task(), 18)}</text>
+        <text x="12" y="42">
+          @if(continued && task.state() == TaskState.COMPLETED)
+            ${task.instances() == null ? "" : Wording.number(TaskGraph.continuedFailures(task))} failed, continued
+          @else
+            ${Wording.progress(task)}
+          @endif
+        </text>
+      </a>
+    @endfor
+  </svg>
+</div>

@@ -1,0 +1,17 @@
+@import dev.rouse.delivery.Message
+@param Message message
+@param int limit
+@if(message.subject() != null)
+  <h3>${message.subject()}</h3>
+@endif
+@if(message.content() != null)
+  @template.parts.text(text = message.content(), limit = limit, code = false)
+@endif
+@if(message.payload() != null)
+  <details>
+    <summary>Payload</summary>
+    @template.parts.text(text = message.payload().text(), limit = limit)
+  </details>
+@elseif(message.subject() == null && message.content() == null)
+  <p class="quiet">No content.</p>
+@endif

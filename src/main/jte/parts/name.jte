@@ -1,0 +1,8 @@
+@import dev.rouse.agent.Agent
+@import dev.rouse.dashboard.Links
+@param String agent
+@if(agent.equals(Agent.SYSTEM))
+  <span>${agent}</span>
+@else
+  <a href="${Links.agent(agent)}">${agent}</a>
+@endif

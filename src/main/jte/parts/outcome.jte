@@ -1,0 +1,12 @@
+@import dev.rouse.api.RawJson
+@import dev.rouse.dashboard.Wording
+@import dev.rouse.failure.Failure
+<%-- What a task or one of its instances has come to, in a line or two. --%>
+@param Failure error
+@param RawJson result
+@if(error != null)
+  <span class="clamp"><span class="tag">${Wording.word(error.category())}</span> ${error.message()}</span>
+@endif
+@if(result != null)
+  <code class="clamp quiet">${Wording.clip(result.text(), 160)}</code>
+@endif

@@ -1,0 +1,12 @@
+@import dev.rouse.dashboard.Frame
+@import gg.jte.Content
+<%-- A form that changes something and then returns to a page, by default this one. --%>
+@param Frame frame
+@param String action
+@param Content body
+@param String next = null
+<form method="post" action="${action}">
+  <input type="hidden" name="_csrf" value="${frame.csrf()}">
+  <input type="hidden" name="next" value="${next == null ? frame.url() : next}">
+  ${body}
+</form>

@@ -1,0 +1,51 @@
+@import dev.rouse.api.Words
+@import dev.rouse.dashboard.Links
+@import dev.rouse.dashboard.Wording
+@import dev.rouse.delivery.DeliveryView
+@import dev.rouse.delivery.State
+@import dev.rouse.failure.Category
+@import java.time.Duration
+@param DeliveryView delivery
+!{var attempts = delivery.attempts();}
+<ol class="timeline padded">
+  <li><header><h3>Accepted</h3>@template.parts.time(at = delivery.createdAt())</header></li>
+  @for(var attempt : attempts)
+    <li class="${attempt.endedAt() == null ? "running" : attempt.error() != null ? "failed" : ""}">
+      <header>
+        <h3>Attempt ${attempt.attempt()}${attempt.endedAt() == null ? " is running" : attempt.error() != null ? " failed" : ""}</h3>
+        <span class="sub">
+          @if(attempt.endedAt() != null)took ${Wording.span(Duration.between(attempt.startedAt(), attempt.endedAt()))}@endif
+          on ${attempt.node()}
+        </span>
+        @template.parts.time(at = attempt.startedAt())
+      </header>
+      @if(attempt.error() != null)
+        @template.parts.failure(error = attempt.error())
+      @endif
+    </li>
+  @endfor
+  @if(delivery.nextAttemptAt() != null)
+    <li class="ahead">
+      <header>
+        <h3>Next attempt</h3>
+        <span class="sub">${delivery.attempt() + 1} of ${delivery.maxAttempts()}</span>
+        @template.parts.time(at = delivery.nextAttemptAt(), countdown = true)
+      </header>
+      @if(delivery.heldBy() != null)
+        <p><a class="held" href="${Links.agent(delivery.to())}">${Wording.reason(delivery.heldBy())}</a>. Waiting spends no attempt.</p>
+      @endif
+    </li>
+  @elseif(delivery.endedAt() != null)
+    <li class="${Words.of(delivery.state())}">
+      <header><h3>${Wording.word(delivery.state())}</h3>@template.parts.time(at = delivery.endedAt())</header>
+      @if(delivery.state() == State.FAILED && delivery.lastError().category() == Category.EXPIRED)
+        @template.parts.failure(error = delivery.lastError())
+      @elseif(delivery.state() == State.STORED)
+        <p class="quiet">It is in <a href="${Links.inbox(delivery.to())}">the inbox</a>, and wakes nobody.</p>
+      @endif
+      @if(delivery.result() != null)
+        @template.parts.text(text = Wording.json(delivery.result()))
+      @endif
+    </li>
+  @endif
+</ol>

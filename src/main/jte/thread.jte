@@ -1,0 +1,36 @@
+@import dev.rouse.api.Page
+@import dev.rouse.dashboard.Frame
+@import dev.rouse.dashboard.Links
+@import dev.rouse.dashboard.Wording
+@import dev.rouse.inbox.Threads
+@param Frame frame
+@param String threadKey
+@param Page<Threads.Entry> page
+@template.parts.layout(frame = frame, section = "Threads", title = "Thread " + threadKey, body = @`
+<div class="heading">
+  <h1><span class="quiet">Thread</span> ${threadKey}</h1>
+  <a class="button" href="${Links.to("/ui/deliveries", "thread_key", threadKey)}">Its deliveries</a>
+</div>
+<section class="card">
+  @if(page.items().isEmpty())
+    @template.parts.empty(title = "No messages in this thread", body = @`
+      <p>A thread key is matched exactly. Look for it in <a href="/ui/threads">the list</a>.</p>
+    `)
+  @else
+    <ol class="rows">
+      @for(var entry : page.items())
+        <li id="m-${entry.id().toString()}" class="message">
+          <header>
+            <b>@template.parts.name(agent = entry.from())</b>
+            <span class="quiet">→ ${Wording.clip(String.join(", ", entry.to()), 200)}</span>
+            @template.parts.labels(message = entry.message())
+            <span class="sub end">@template.parts.time(at = entry.createdAt())</span>
+          </header>
+          @template.parts.message(message = entry.message(), limit = 2_000)
+        </li>
+      @endfor
+    </ol>
+  @endif
+</section>
+@template.parts.pager(frame = frame, page = page)
+`)

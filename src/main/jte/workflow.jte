@@ -1,0 +1,91 @@
+@import dev.rouse.dashboard.Frame
+@import dev.rouse.dashboard.Links
+@import dev.rouse.dashboard.TaskGraph
+@import dev.rouse.dashboard.Wording
+@import dev.rouse.workflow.TaskState
+@import dev.rouse.workflow.WorkflowState
+@import dev.rouse.workflow.WorkflowView
+@param Frame frame
+@param WorkflowView workflow
+!{var summary = workflow.summary();}
+!{var graph = TaskGraph.of(workflow);}
+!{String path = Links.workflow(summary.id());}
+@template.parts.layout(frame = frame, section = "Workflows", title = Wording.name(summary), body = @`
+<div class="heading">
+  <div>
+    <h1>
+      ${Wording.name(summary)}
+      @template.parts.badge(state = summary.state())
+      @template.parts.continued(failures = summary.continuedFailures())
+    </h1>
+    <p class="sub dotted">
+      <span>started by @template.parts.name(agent = summary.from()) @template.parts.time(at = summary.createdAt())</span>
+      @if(summary.endedAt() != null)
+        <span>ended @template.parts.time(at = summary.endedAt())</span>
+      @endif
+      @if(summary.threadKey() != null)
+        <span><a href="${Links.thread(summary.threadKey())}">${summary.threadKey()}</a></span>
+      @endif
+    </p>
+  </div>
+  @if(summary.state() == WorkflowState.RUNNING)
+    @template.parts.post(frame = frame, action = path + "/cancel", body = @`<button>Cancel</button>`)
+  @elseif(summary.state() != WorkflowState.COMPLETED)
+    @template.parts.post(frame = frame, action = path + "/retry", body = @`
+      <button class="primary" title="Runs its failed and canceled tasks again">Retry</button>
+    `)
+  @endif
+</div>
+@if(!workflow.errors().isEmpty())
+  !{var cause = workflow.errors().get(0);}
+  <p id="cause" class="callout bad">
+    <b>${cause.task() == null ? "Rouse" : cause.task()} failed:</b> ${cause.error()}
+    <span class="sub">${Wording.word(cause.kind())} · ${cause.errorCode()}</span>
+  </p>
+@endif
+<section class="card">@template.parts.graph(workflow = workflow, graph = graph)</section>
+<section class="card">
+  <table>
+    <thead><tr><th>Task</th><th>State</th><th>Last error and result</th><th><span class="unseen">More</span></th></tr></thead>
+    <tbody>
+    @for(var box : graph.boxes())
+      !{var task = workflow.tasks().get(box.task());}
+      <tr id="task-${box.task()}">
+        <td>
+          <b>${box.task()}</b>
+          <span class="sub dotted">
+            <span>@if(task.agent() == null)timer@else@template.parts.name(agent = task.agent())@endif</span>
+            @if(!task.dependsOn().isEmpty())
+              <span>after ${Wording.clip(String.join(", ", task.dependsOn()), 120)}</span>
+            @endif
+          </span>
+        </td>
+        <td>
+          @template.parts.badge(state = task.state())
+          @template.parts.continued(failures = TaskGraph.continuedFailures(task))
+          @if(task.until() != null && task.state() == TaskState.RUNNING)
+            <span class="sub">ends @template.parts.time(at = task.until())</span>
+          @elseif(task.instances() != null)
+            <span class="sub">${Wording.number(task.instances().done())} of ${Wording.number(task.instances().total())} done</span>
+          @elseif(task.attempt() > 0)
+            <span class="sub">attempt ${task.attempt()} of ${task.maxAttempts()}</span>
+          @endif
+        </td>
+        <td class="wide">@template.parts.outcome(error = task.lastError(), result = task.result())</td>
+        <td class="tight">
+          @if(task.deliveryId() != null)
+            <a href="${Links.delivery(task.deliveryId())}">Delivery</a>
+          @elseif(task.instances() != null)
+            <a href="${Links.to(path + "/instances", "task", box.task())}">Instances</a>
+          @endif
+        </td>
+      </tr>
+    @endfor
+    </tbody>
+  </table>
+</section>
+<details>
+  <summary>Input</summary>
+  @template.parts.text(text = workflow.input().text())
+</details>
+`)

@@ -1,0 +1,37 @@
+// Makes a live element look like a fresh copy by changing only what differs, so that focus, typed input, scroll
+// positions and opened details stay. An element with an id only ever becomes the element with that id.
+
+export function morph(live, fresh) {
+  if (live.nodeType !== Node.ELEMENT_NODE) {
+    if (live.nodeValue !== fresh.nodeValue) live.nodeValue = fresh.nodeValue;
+    return;
+  }
+  morphAttributes(live, fresh);
+  morphChildren(live, fresh);
+}
+
+function morphAttributes(live, fresh) {
+  for (const name of live.getAttributeNames()) {
+    if (name !== "open" && !fresh.hasAttribute(name)) live.removeAttribute(name);
+  }
+  for (const {name, value} of fresh.attributes) {
+    if (live.getAttribute(name) !== value) live.setAttribute(name, value);
+  }
+}
+
+function morphChildren(live, fresh) {
+  const spare = Map.groupBy(live.childNodes, identity);
+  const pairs = [...fresh.childNodes].map(child => [spare.get(identity(child))?.shift(), child]);
+  spare.forEach(unmatched => unmatched.forEach(node => node.remove()));
+  let place = live.firstChild;
+  for (const [match, child] of pairs) {
+    if (match) morph(match, child);
+    if (match && match === place) place = place.nextSibling;
+    else live.insertBefore(match ?? child, place);
+  }
+}
+
+// A form counts by its action: a focused Resume button must never turn into Pause, nor Retry into Cancel.
+function identity(node) {
+  return [node.nodeName, node.getAttribute?.("id"), node.getAttribute?.("action")].join(" ");
+}

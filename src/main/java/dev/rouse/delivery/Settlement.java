@@ -5,10 +5,9 @@ import dev.rouse.database.DatabaseClock;
 import dev.rouse.database.Hiccups;
 import dev.rouse.database.Signals;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Predicate;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Component;
 
@@ -62,29 +61,32 @@ public class Settlement {
                     .map(outcome -> decisions.decide(
                             outcome, before.getOrDefault(outcome.delivery().recipientId(), Hold.NONE), now))
                     .toList());
-            Set<Integer> withWork = new HashSet<>(store.advanceThreads(applied));
-            applied.stream()
-                    .filter(transition -> transition.state().isOpen())
-                    .forEach(transition -> withWork.add(transition.delivery().recipientId()));
+            signals.send(Signals.Kind.WORK, store.advanceThreads(applied));
             notices.tellSenders(applied, now);
             holds.learnFrom(applied, before, now);
-            signals.send(Signals.Kind.WORK, withWork);
+
             events.publishEvent(new Settled(applied));
             return applied;
         });
     }
 
-    /** Settles what did not come from the dispatcher, which is told to let go of any attempt that this ends. */
+    /** Settles what did not come from the dispatcher, which may be on another node, and tells it what changed. */
     public List<Transition> settleFromOutside(List<? extends Outcome> outcomes) {
         List<Transition> applied = settle(outcomes);
         signals.send(
+                Signals.Kind.WORK,
+                recipients(applied, transition -> transition.state().isOpen()));
+        signals.send(
                 Signals.Kind.ENDED,
-                applied.stream()
-                        .map(Transition::delivery)
-                        .filter(delivery -> delivery.state() == State.RUNNING)
-                        .map(OpenDelivery::recipientId)
-                        .distinct()
-                        .toList());
+                recipients(applied, transition -> transition.delivery().state() == State.RUNNING));
         return applied;
+    }
+
+    private static List<Integer> recipients(List<Transition> transitions, Predicate<Transition> which) {
+        return transitions.stream()
+                .filter(which)
+                .map(transition -> transition.delivery().recipientId())
+                .distinct()
+                .toList();
     }
 }

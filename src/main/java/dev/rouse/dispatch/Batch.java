@@ -131,7 +131,7 @@ final class Batch {
     }
 
     private int freeSlots(Lane lane, Agent agent) {
-        boolean nothingWaits = lane.nextDue.isAfter(now) && !lanes.isAnnounced(agent.id());
+        boolean nothingWaits = lane.nextDue.isAfter(now) && !lanes.isAnnounced(agent.id(), now);
         return nothingWaits ? launcher.admission(lane, agent, now).slots() : 0;
     }
 

@@ -19,8 +19,8 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
 /**
- * The one thread that decides. Each round records outcomes, starts what waits and accepts what is new, each as one
- * commit; there is no timer, since a batch is whatever arrived during the last round.
+ * The one thread that decides. Each round frees the slots of recorded attempts, starts what waits and accepts what is
+ * new, each as one commit; there is no timer, since a batch is whatever arrived during the last round.
  */
 @Component
 class Dispatcher implements SmartLifecycle, AutoCloseable {
@@ -92,10 +92,11 @@ class Dispatcher implements SmartLifecycle, AutoCloseable {
         pace.beginRound();
         try {
             dispatch();
+            recorder.takeRecorded(this::freeSlot);
             boolean moreToAccept = acceptor.acceptWaiting();
             drained =
                     membership.isDraining() && flights.isEmpty() && lanes.all().isEmpty();
-            return moreToAccept || recorder.hasMore() ? Duration.ZERO : rest();
+            return moreToAccept ? Duration.ZERO : rest();
         } finally {
             pace.endRound();
         }
@@ -104,7 +105,7 @@ class Dispatcher implements SmartLifecycle, AutoCloseable {
     private void dispatch() {
         try {
             ownership.followRoster();
-            recorder.record().forEach(lane -> toCheck.add(lane.agentId));
+            recorder.takeRecorded(this::freeSlot);
             check();
             startDue();
         } catch (RuntimeException e) {
@@ -115,6 +116,17 @@ class Dispatcher implements SmartLifecycle, AutoCloseable {
                 acceptor.acceptWaiting();
             }
             throw e;
+        }
+    }
+
+    private void freeSlot(Recorder.Landing landing) {
+        Lane lane = lanes.get(landing.flight().delivery().recipientId());
+        lane.remove(landing.flight());
+        flights.remove(landing.flight());
+        lanes.stir(lane);
+        if (landing.outcome() == null) {
+            lane.detached++;
+            toCheck.add(lane.agentId);
         }
     }
 

@@ -37,6 +37,7 @@ final class Lane {
     private final Map<UUID, Flight> flights = new LinkedHashMap<>();
     private final Set<String> threads = new HashSet<>();
     private @Nullable RateWindow window;
+    private boolean inTheWay;
 
     Lane(int agentId) {
         this.agentId = agentId;
@@ -59,8 +60,11 @@ final class Lane {
         return Admission.of(agent, flights.size() + detached, window, now);
     }
 
+    /** Whether a flight that has outlived its row is in the way. If so, the line is looked at again when it ends. */
     boolean isBusyWith(UUID deliveryId, @Nullable String threadKey) {
-        return flights.containsKey(deliveryId) || threads.contains(threadKey);
+        boolean busy = flights.containsKey(deliveryId) || threads.contains(threadKey);
+        inTheWay |= busy;
+        return busy;
     }
 
     boolean runsThread(String threadKey) {
@@ -82,5 +86,9 @@ final class Lane {
     void remove(Flight flight) {
         flights.remove(flight.delivery().id());
         threads.remove(flight.delivery().threadKey());
+        if (inTheWay) {
+            inTheWay = false;
+            nextDue = Instant.EPOCH;
+        }
     }
 }

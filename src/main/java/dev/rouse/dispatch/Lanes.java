@@ -3,6 +3,8 @@ package dev.rouse.dispatch;
 import static java.util.Objects.requireNonNull;
 
 import dev.rouse.api.Times;
+import dev.rouse.database.Commits;
+import dev.rouse.delivery.Settlement;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
@@ -15,6 +17,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
 
 /** This node's lanes, and which of them need a look. Other threads reach them only through {@link #expectWork}. */
@@ -39,9 +42,18 @@ class Lanes {
         bell.ring();
     }
 
-    /** Whether there is word of work that the agent's lane has not had yet. */
-    boolean isAnnounced(int agentId) {
-        return announced.containsKey(agentId);
+    @EventListener
+    void expectRetries(Settlement.Settled settled) {
+        Commits.afterwards(() -> settled.transitions().forEach(transition -> {
+            if (transition.nextAttemptAt() != null) {
+                expectWork(transition.delivery().recipientId(), transition.nextAttemptAt());
+            }
+        }));
+    }
+
+    /** Whether there is word of due work that the agent's lane has not had yet. */
+    boolean isAnnounced(int agentId, Instant now) {
+        return !announced.getOrDefault(agentId, Instant.MAX).isAfter(now);
     }
 
     @Nullable

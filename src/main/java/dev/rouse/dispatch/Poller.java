@@ -21,6 +21,7 @@ import org.springframework.stereotype.Component;
 class Poller {
 
     private static final Duration WITHOUT_ROOM = Duration.ofMillis(50);
+    private static final long BEAT_MILLIS = 32;
     private static final int MAX_LOOK_AHEAD = 5_000;
 
     private record Look(Lane lane, Agent agent, Admission admission, int asked) {}
@@ -98,7 +99,12 @@ class Poller {
             launcher.launch(
                     lanes.get(agentId), requireNonNull(plannedOn.get(agentId)), started.delivery(), started.trigger());
         }
-        nextDue.forEach((lane, dueAt) -> lane.nextDue = dueAt);
+        nextDue.forEach((lane, dueAt) -> lane.nextDue = dueAt.isAfter(now) ? Times.later(dueAt, nextBeat(now)) : dueAt);
+    }
+
+    // Retries that fall due close together are started together, by one statement for all lanes.
+    private static Instant nextBeat(Instant now) {
+        return Instant.ofEpochMilli((now.toEpochMilli() / BEAT_MILLIS + 1) * BEAT_MILLIS);
     }
 
     private Instant alarm(Lane lane, Instant now) {

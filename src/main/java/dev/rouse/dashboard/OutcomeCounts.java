@@ -80,7 +80,7 @@ public class OutcomeCounts {
         this.jdbc = jdbc;
         this.clock = clock;
         chores.every(Duration.ofSeconds(2), "outcome-counts", this::followFeed);
-        chores.survey(Duration.ofHours(1), "outcome-pruning", this::prune);
+        chores.survey(Duration.ofHours(1), "outcome-tidying", this::tidy);
     }
 
     /** One count for each step of the period, oldest first. The last step is the one under way. */
@@ -110,7 +110,10 @@ public class OutcomeCounts {
         return jdbc.sql(FOLLOW_FEED).query(Integer.class).single() == CHUNK;
     }
 
-    void prune() {
+    void tidy() {
+        // After a restore on another server, the feed may go on from below the mark.
+        jdbc.sql("update outcome_mark set feed = feed_horizon() - 1, event_id = 0 where feed >= feed_horizon()")
+                .update();
         jdbc.sql("delete from outcome_count where minute < ?")
                 .param(clock.instant().minus(Period.WEEK.length()).atOffset(ZoneOffset.UTC))
                 .update();

@@ -96,7 +96,7 @@ class OutcomeCountsTest {
         awaitTotals(Period.WEEK, 0, 0, 5);
 
         rouse.advanceClock(Duration.ofDays(2));
-        counts.prune();
+        counts.tidy();
 
         assertThat(rouse.database()
                         .jdbc()
@@ -104,6 +104,19 @@ class OutcomeCountsTest {
                         .query(Long.class)
                         .list())
                 .containsExactly(3L);
+    }
+
+    @Test
+    void countingGoesOnAfterARestoreHasLeftTheMarkAheadOfTheFeed() {
+        rouse.database()
+                .jdbc()
+                .sql("update outcome_mark set feed = feed + 1000000000")
+                .update();
+
+        counts.tidy();
+        add("0 minutes", "trigger_retry", 2);
+
+        awaitTotals(Period.HOUR, 0, 2, 0);
     }
 
     private static void add(String ago, String type, int count) {

@@ -35,7 +35,9 @@ record Passage(List<String> lines, Hit hit, String line, boolean marked) {
     private static final Set<String> ERROR_WORDS = Set.of(
             "error", "err", "fatal", "failed", "failure", "exception", "traceback", "cannot", "unable", "couldnt");
 
-    private static final Set<String> NONE_BEFORE = Set.of("0", "no", "without");
+    /** "This error" is advice about one printed earlier. */
+    private static final Set<String> NONE_BEFORE = Set.of("0", "no", "without", "this");
+
     private static final Set<String> NONE_AFTER = Set.of("false", "null", "handling");
 
     private static final int CONTEXT_CHARS = 200;

@@ -31,7 +31,9 @@ final class Signatures {
                 no|enough credit|credits|balance left|remaining|available, not enough credit|credits|balance, requires more credits
                 used all available credits, purchase|buy|add more? credits, payment required, billing hard? limit|not|disabled
                 spend|spending limit|cap, budget has? been? exceeded|exhausted, exceeded .. budget, max budget, recharge
-                check your billing, billing error, key limit exceeded, overdue|arrears|arrearage, top up, upgrade to plus, 余额不足, 欠费"""),
+                check your billing, billing error, key limit exceeded, overdue|arrears|arrearage, top up, upgrade to plus, 余额不足, 欠费
+                no|any credits, credits .. used up, balance is? negative|zero, add a? payment|funds .. continue, account is not active
+                subscription|plan|package has|is? expired|inactive|ended, cost|credit|budget limit|cap .. exceeded|reached, 请充值"""),
             specific(QUOTA, "long_window", """
                 limit|limited|quota|exceeded|requests|tokens .. per day|week|month, daily|weekly|monthly .. limit|quota|allowance
                 calls|requests month|day, tpd|rpd .. limit"""),
@@ -44,10 +46,12 @@ final class Signatures {
                 token|call rate limit, rate limited upstream"""),
             specific(QUOTA, "usage_limit", """
                 usage|session|plan|hour|opus|sonnet limit|limits|cap .. reached|exceeded|hit|resets|reset, out of extra? usage
-                hit|reached|exceeded your|the .. usage|session|plan limit|limits|cap, hit your limit, limit reached resets
+                hit|reached|exceeded your|the .. usage|session|plan limit|limits|cap, hit|reached your limit, limit reached resets
                 exceeded your current quota, exhausted your .. quota|capacity, terminal quota error, usage not included
                 free tier|trial|quota .. exhausted|expired|ended, quota will reset, premium request|requests .. allowance|limit
-                exceeded current? quota error, exceeded your .. quota, free .. quota exceeded, 额度 .. 用尽, 额度不足, 使用上限"""),
+                exceeded current? quota error, exceeded your .. quota, free .. quota exceeded, 额度 .. 用尽, 额度不足, 使用上限
+                used up|all .. quota|allowance|usage|tokens, usage|quota .. used up, free usage .. exceeded|limit, allocated quota exceeded
+                out of free? messages|tokens|usage, billing cycle|period .. limit, limit|quota .. billing cycle|period"""),
             specific(RATE_LIMIT, "rate_limit", """
                 rate limit|limits .. exceeded|reached|hit, exceed|exceeded|exceeds|hit|reached .. rate limit, rate limited|exceeded
                 ratelimited|toomanyrequests, ratelimit exceeded, too many requests, throttling exception|error, request|requests was|were|is? throttled
@@ -59,13 +63,15 @@ final class Signatures {
                 ran out of room, message larger than max, token count .. exceeds, payload|request|message|body size .. exceeds|exceeded
                 too many input|total tokens
                 exceed|exceeds|exceeded .. input|prompt|output length|token|tokens, more than max tokens, context overflow
-                maximum prompt length, exceeded model token limit, reduce the length of"""),
+                maximum prompt length, exceeded model token limit, reduce the length of
+                longer|greater|larger than .. context|model length|window|size, shorter input|prompt, range of input length
+                tokens exceed|exceeds .. max|maximum .. message|input|context, input characters limit"""),
             specific(INVALID, "refused_content", """
                 content filter|policy|filtering, content management policy, usage policy|policies, safety system, prohibited content"""),
             specific(AUTH, "credentials", """
                 invalid|incorrect|expired|revoked|missing|wrong|bad|no x? api key|token, invalid|bad|expired|wrong credential|credentials
                 api key .. invalid|expired|revoked|disabled|missing|incorrect|leaked, api key is? not valid|found|set|provided
-                invalid|expired|revoked access|refresh|bearer|auth|oauth|authentication|security|session token, invalid grant|client
+                invalid|expired|revoked access|refresh|bearer|auth|oauth|authentication|security|session token, invalid grant|client|auth
                 token|credentials|key|login|session|jwt has|is|have|was? been? expired|revoked|invalidated, expired token
                 refresh token .. used|reused|invalid, token could not be refreshed, security token .. invalid|expired
                 authentication failed|failure|required, password authentication, not logged|signed in, please run login
@@ -80,10 +86,12 @@ final class Signatures {
                 not look like a tls, http response to https, unrecognized ssl message, remote certificate, certificate required"""),
             specific(CONFIG, "model", """
                 model not found|supported, unknown|invalid|unsupported model, model .. does not exist, deployment not found
-                try pulling it, requires more system memory, no endpoints found"""),
+                try pulling it, requires more system memory, no endpoints found, model is not supported, no models loaded
+                model .. deprecated|decommissioned|retired, does not support tools|images|thinking|chat, unknown model architecture
+                unavailable|available|supported in your country|region|location, location is not supported"""),
             specific(CRASH, "memory", """
                 out of memory, outofmemory|oomkilled|enomem, oom kill|killed|killer, cannot allocate memory, memory error|exhausted
-                memory allocation .. failed, bad alloc, heap limit|space, allowed memory size"""),
+                memory allocation .. failed, bad alloc, heap limit|space, allowed memory size, last few gcs, gc overhead"""),
 
             // Plain: these decide where no status does.
             plain(TIMEOUT, "timeout_code", "etimedout|esockettimedout, und err connect|headers|body timeout"),
@@ -99,12 +107,16 @@ final class Signatures {
                 fatal error has been detected, runner process .. terminated, process|worker .. died|unexpectedly, concurrent map
                 terminate called after, invalid pointer, heap|memory corruption, illegal memory access, terminated abruptly, bpt trap
                 unexpectedly stopped|exited|quit|terminated, exited|stopped|quit unexpectedly, goroutines are asleep
-                non zero exit status 6|9|11|15, code|status 1073741819|1073740791, code|status null signal"""),
+                non zero exit status 6|9|11|15, code|status 1073741819|1073740791, code|status null signal
+                runner|engine|worker|kernel|proc|subprocess .. died, runner|worker process? has? exited|stopped|terminated, engine dead
+                process no longer running, worker lost, broken process pool, cuda|hip|rocm error, ggml assert, js stacktrace, fatal signal
+                received|caught|got signal 4|6|9|11|15, 0 xc|x c? 0000005|0000409|0000374|000001, stack smashing, unreachable code"""),
             plain(CONFIG, "program", """
                 command not found, not recognized as .. internal|name|cmdlet, enoent|enoexec|eisdir|enotdir, no such file, cannot run program
                 executable|binary|program file? not found, exec format error, bad interpreter, cannot execute, spawn .. eacces|eperm|einval
                 sh|bash|zsh|dash|exec|env .. permission denied, sh|dash .. not found, code|status 126|127, cannot find the file|path
-                nicht gefunden, commande introuvable, orden no encontrada, no se encontró, não encontrado, команда не найдена, 未找到命令"""),
+                nicht gefunden, commande introuvable, orden no encontrada, no se encontró, não encontrado, команда не найдена, 未找到命令
+                bad cpu type, module could not be found, unable|not to? locate .. binary|executable|cli"""),
             plain(CONFIG, "installation", """
                 no module named, module|class|file not found, cannot|could not? find module|package, import error, no class def found
                 cannot load such file, loading shared libraries, library not loaded, glibc|glibcxx .. not found, is not installed
@@ -119,42 +131,58 @@ final class Signatures {
                 host key verification failed, unknown provider, provider not provided, repository not found, too many redirects
                 eacces|erofs, errno|error 13, read only file system, unimplemented
                 unknown|unsupported|missing scheme, no connection adapters, illegal header, no matching .. found their, alert handshake failure
-                connect permission denied, database|relation|role|bucket|table .. does not exist"""),
+                connect permission denied, database|relation|role|bucket|table .. does not exist
+                line .. syntax error, syntax error near, eof while looking|parsing, invalid header|dsn|proxy, codec cant encode|decode
+                cannot be launched|run|used .. inside|root, set|unset .. environment variable"""),
             plain(AUTH, "refused", """
                 unauthorized|unauthorised|unauthenticated|forbidden|eneedauth, not authorized|authenticated, access|permission is|was? denied
-                authentication|authorization|credential|credentials error|exception, unable|failed|not to? authenticate, login required|failed
+                authentication|authorization|credential|credentials error|exception, login required
                 locate|load|find|resolve|no .. credentials, credentials .. not found|provided, could not read username, noauth|wrongpass
                 insufficient permission|permissions|scope|scopes|privileges, not|dont|doesnt have permission|access, please log|sign in
-                invalid username|password|token|signature|jwt, signature does not match, set an auth method, failed to refresh .. token
+                invalid username|password|token|signature|jwt, signature does not match, set an auth method
                 resource not accessible, api key .. required|must, please login
-                invalid scope, refresh error, token .. expired, 未授权, 认证失败"""),
+                invalid scope, token .. expired, 未授权, 认证失败"""),
+            plain(NETWORK, "broken_response", """
+                empty|malformed|truncated|incomplete response|reply|stream|chunk, response|stream|body was|is? truncated|cut|incomplete
+                stream|response ended with|without|before|unexpectedly|early, without a? finish reason, incomplete read"""),
             plain(CONTRACT, "output", "output validation error"),
             plain(INVALID, "request", """
                 invalid request|argument|parameter|parameters|input|value|json|schema|prompt|payload|type|format|byte, bad request
-                validation error|errors|exception|failed, unprocessable|malformed, not valid json, illegal argument, failed precondition
+                validation error|errors|exception|failed, unprocessable|malformed, not valid json, illegal argument, precondition
                 unsupported|unknown|unrecognized|missing required|request? parameter|argument|value|field|property, field required
                 violates .. constraint, duplicate key, value too long, exceeds .. maximum|max|limit, user error
-                must be a|an|positive|greater|less|between|one, should be a valid, out of range, cannot unmarshal|deserialize"""),
+                failed to validate, must be a|an|positive|greater|less|between|one, should be a valid, out of range, cannot unmarshal|deserialize
+                invalid timeout|deadline|duration|port, timeout|deadline .. must|should be, must|cannot not? be empty|null|blank"""),
             plain(RATE_LIMIT, "throttled", """
-                rate limit|limiting error|exception, ratelimit|throttled, slow down, resource has? been? exhausted, retryable quota error
-                too many attempts|calls|messages, code 1015, number of requests .. exceeded, cooling down, retry after, 频繁, 限流"""),
+                rate|request limit|limiting error|exception, ratelimit|throttled, slow down, resource has? been? exhausted, retryable quota error
+                too many attempts|calls|messages, code 1015, number of requests .. exceeded, cooling down, retry after, 频繁, 限流, 并发, 速率
+                qps|rps|rpm|tpm .. limit|exceeded, sending .. too fast|many, rate increased, reached .. concurrency, enhance your calm
+                flood|cooldown, request|requests limit reached"""),
             plain(QUOTA, "quota", """
-                quota .. exceeded|exhausted|reached, exceeded|reached|exhausted .. quota, out of quota, usage limit|limits, no quota"""),
+                quota .. exceeded|exhausted|reached, exceeded|reached|exhausted .. quota, out of quota, usage limit|limits, no quota
+                upgrade your plan|subscription, free|trial .. limit .. reached|exceeded"""),
             plain(CAPACITY, "unavailable", """
                 overloaded, service|server is? temporarily|currently? unavailable, temporarily unavailable, internal server|service error|exception
                 bad gateway, server had an error, error occurred while processing your request, no healthy upstream, high demand|load
                 too many connections|clients|open, connection slots, database is locked, system is starting|shutting, deadlock
                 model is? currently? loading, model not ready, under|for maintenance, circuit breaker? is? open, no deployments available
-                max|maximum number of clients, serialize access, could not get lock, pool .. exhausted, queue is? full, code|status 75
+                max|maximum number of clients, serialize access, could not get lock, pool .. exhausted, queue is? full|limit, queue reached, code|status 75
                 unable to process|handle|serve your|the|this request, not have sufficient|enough .. capacity|resources, backend error
-                is currently|still? loading|starting|restarting, warming up, leader changed, no leader, another git process, 繁忙, 过载"""),
+                is currently|still? loading|starting|restarting, warming up, leader changed, no leader, another git process, 繁忙, 过载
+                no more|free|available|idle|live connections|slot|slots|workers|upstreams|backends|instances|servers|channel|accounts
+                no slot|slots|server|servers|backend|instance|worker|workers|provider is|are? available, all .. are busy|unavailable|down
+                not|couldnt|cannot|unable to? get|acquire|obtain a|the? connection|lock, lock wait, text file busy, too much traffic|load
+                at|reached maximum|max capacity|connections, heavy load|traffic, scaled to zero, backpressure, load shedding, 负载
+                connection|connections limit .. exceeded|reached, max user|client connections|conn, server|service is? shutting|restarting"""),
             plain(TIMEOUT, "timeout", """
                 timed out, deadline exceeded|expired, timeout error|exception|exceeded|expired|waiting|awaiting|reached
                 read|write|connect|connection|request|socket|gateway|headers|body|idle|handshake|operation|statement|upstream|pool timeout
                 i o timeout, timeout of .. exceeded|elapsing|ms, timeout on|after|while, due to timeout, timeout was reached, execution expired
                 gateway time out, code|status 124, deadline has elapsed, did not properly respond, took too long
                 not complete|finish|respond .. within|time, no response .. after|within|for|in, maximum execution time, time limit exceeded
-                response|stream|request|connection stalled, 超时"""),
+                response|stream|request|connection stalled, 超时
+                idle|inactivity|wait|execution|lock|query|response timeout, exceeded .. timeout|deadline, curl 28, errno 110|10060, os|win error 110|10060
+                task|operation canceled|cancelled exception|error, took longer than, no output|data|activity .. for|within|in .. seconds|minutes|s"""),
             plain(NETWORK, "connection", """
                 econnaborted|epipe, broken pipe
                 connection was|has|is? been? forcibly|unexpectedly? refused|reset|aborted|lost|terminated|dropped|broken|interrupted
@@ -162,36 +190,60 @@ final class Signatures {
                 actively refused, conn reset, abnormal closure, has gone away, received no bytes, payload is not completed
                 socket hang up, socket connection|is|was? closed|disconnected, other side closed, forcibly closed, reset by peer, premature close
                 network|host is? unreachable|down, no route to host, peer|server|remote|host|end closed|disconnected, remote end hung up
-                stream disconnected, unexpected|early eof|disconnect, unexpected end of stream|file, empty reply from server, lost connection
-                incomplete read|chunked|message, remote protocol error, goaway, stream|transport is|was? closed|closing|reset, rst stream
+                unexpected|early eof|disconnect, unexpected end of stream|file, empty reply from server, lost connection
+                incomplete chunked|message, remote protocol error, goaway, stream|transport is|was? closed|closing|reset, rst stream
                 upstream connect error, closed network connection, ended prematurely, failed to respond, eof occurred, ssl error syscall
-                err network|internet|connection|empty, bad record mac, http 2 stream|protocol|framing, transfer closed, chunked encoding error"""),
+                err network|internet|connection|empty, bad record mac, http 2 stream|protocol|framing, transfer closed, chunked encoding error
+                curl 7|16|18|52|55|56|92, errno|error|exception 104|111|113|10053|10054|10061, connection attempts failed
+                connection closed mid, socket closed|ended|hangup, websocket .. 1001|1006|1011|1012, error reading a? body, tls .. terminated
+                terminating connection, eaddrnotavail|enobufs|enetreset, assign requested address"""),
             plain(NETWORK, "dns", """
                 getaddrinfo|gaierror|servfail, not resolve host|hostname|proxy, name resolution, name or service not known
                 no such host, unknown host, dns error|lookup|resolution, nodename nor servname, name not resolved, server misbehaving
                 failed to resolve|lookup host|address, no address associated"""),
 
+            // Plain wrappers: these name a kind, but any cause above says more.
+            plain(
+                    CONFIG,
+                    "tls_trust",
+                    "certificate|cert .. problem|trust|revocation, problem|revocation .. certificate, curl 58|60|77"),
+            plain(AUTH, "sign_in", """
+                unable|failed|not to? authenticate, login failed, failed|unable to refresh .. token, refresh error
+                address|ip|org|organization|account .. not allowed"""),
+            plain(NETWORK, "stream", "stream disconnected"),
+
             // Vague: wrappers and common words.
             vague(RATE_LIMIT, "limit_word", "rate limit|limits|limiting, throttling|throttle"),
-            vague(TIMEOUT, "timeout_word", "timeout|timedout|stalled|deadline, time out, too slow"),
+            vague(TIMEOUT, "timeout_word", """
+                timeout|timeouts|timedout|stalled|deadline|unresponsive, time out, too slow, not responding, abort error
+                operation was aborted, context canceled"""),
             vague(NETWORK, "network_word", """
                 fetch failed, failed to fetch|connect|reconnect, cannot|unable|not|couldnt|cant to? connect|reach|establish, dial tcp
                 network|connect|socket|transport|read|recv|send|receive|protocol error|exception|failed|failure|issue|problem
                 connection|connections|socket|websocket|channel|tls|ssl .. error|exception|failed|failure|closed|terminated|ended|issue
                 closed|lost|no|bad connection|channel|stream|socket|network, error|failure|failed .. sending|receiving the? request|data
-                error decoding|reading response? body|stream, max retries exceeded, internet connection, rpc failed, type error terminated
+                error decoding|reading response? body|stream, max retries exceeded, internet connection, rpc failed, error terminated|aborted
                 stream error|ended|interrupted|terminated|failed|incomplete, eof|offline|unreachable|disconnected|handshake, error communicating
-                communications link failure, unable to execute http, 连接, 网络"""),
-            vague(CRASH, "killed_word", "killed|crash, abort trap, assertion .. failed"),
+                communications link failure, unable to execute http, 连接, 网络
+                curl 35, no response|reply|internet, proxy error, tunneling|dialing, reconnecting
+                failed|unable|error to? read|reading|write|writing|send|download .. connection|socket|stream|response|peer|server
+                dispatch failure, unexpected end of json|data, host not found"""),
+            vague(CRASH, "killed_word", """
+                killed, crash report|dump|handler|detected|log, process terminated|aborted, abort trap, assertion .. failed
+                line .. aborted|terminated"""),
             vague(AUTH, "auth_word", "denied|credentials|authentication|login, api key"),
-            vague(CONFIG, "missing_word", "not found|configured|set|supported, does not exist, no such"),
+            vague(CONFIG, "missing_word", """
+                not found|configured|set|supported|enabled|selected, unsupported|deprecated, does not exist|support, no such
+                no .. selected|configured|found, upstream branch"""),
             vague(
                     INVALID,
                     "invalid_word",
                     "invalid, too long|large, must be, is required, syntax|parse|decode|value error"),
             vague(CAPACITY, "retry_word", """
                 unavailable|busy|temporary|temporarily|transient|capacity|maintenance, internal|server|upstream error, provider returned error
-                try your? request? again|later, please retry|wait, can retry, retry later|shortly, not ready, if .. persists, 稍后"""));
+                try your? request? again|later, please retry|wait, can retry, retry later|shortly, not ready, if .. persists, 稍后
+                upstream|outage|degraded|retryable|retriable|overload, something went wrong, experiencing .. issues|problems|difficulties
+                finish reason error, code|status|13 internal, server side, unexpected|unknown error .. processing|server"""));
 
     private Signatures() {}
 }

@@ -60,6 +60,18 @@ class ClassifierTests {
             INVALID <- RESOURCE_EXHAUSTED: prompt is too long
             CONFIG <- error: unknown flag --timeout
             CONFIG <- fetch failed: self-signed certificate
+            TIMEOUT <- OperationCanceledException
+            NETWORK <- Error: the proxy sent a malformed response
+            NETWORK <- could not refresh the token: connection reset
+            NETWORK <- failed to authenticate: no route to host
+            CAPACITY <- error: no free slots
+            CRASH <- the engine died
+            CRASH <- run.sh: line 3: 812 Aborted
+            AUTH <- failed to authenticate
+            INVALID <- error: invalid timeout
+            CONFIG <- run.sh: line 9: syntax error: unexpected end of file
+            CONFIG <- fatal: no upstream branch
+            UNKNOWN <- error: going on would crash the build
             UNKNOWN <- error: cannot merge pr:503
             UNKNOWN <- error: wrote 429 tokens
             UNKNOWN <- main.c:502: error: stray brace
@@ -129,6 +141,20 @@ class ClassifierTests {
         assertThat(category(stderr(earlier + "Error: process exited with code 1")))
                 .isEqualTo(NETWORK);
         assertThat(category(stderr(earlier + "Warning: unknown option"))).isEqualTo(NETWORK);
+    }
+
+    @Test
+    void adviceAboutAnErrorIsNoError() {
+        assertThat(category(stderr("Error: socket hang up\nClosing\nTo debug this error, add -v")))
+                .isEqualTo(NETWORK);
+    }
+
+    @Test
+    void anEchoDoesNotOverrideAStatus() {
+        String content = "Our key is out of credit";
+        var evidence =
+                new Evidence(Output.of("Cannot take: " + content), new Output(), 503, null, null, List.of(content));
+        assertThat(category(evidence)).isEqualTo(CAPACITY);
     }
 
     @Test

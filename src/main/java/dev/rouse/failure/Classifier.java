@@ -46,19 +46,37 @@ public final class Classifier {
         return TransportErrors.classify(transportError, requestSent);
     }
 
+    /** Loads the table and the patterns, which takes longer than any failure takes to read. */
+    static void rehearse(Rules rules) {
+        Output text = Output.of("Error: status 429, token=x\nTry again at 3pm");
+        classify(new Evidence(text, text, null, 1, null, List.of("error")), rules, Instant.EPOCH);
+    }
+
     private Verdict verdict(Rules rules, Instant now) {
         var stderr = new Transcript(errorOutput, echoes);
         var stdout = new Transcript(output, echoes);
         Finding finding = envelope.isPresent()
                 ? envelope.finding(echoes).or(stderr.finding())
-                : stderr.finding().or(stdout.finding());
-        List<List<String>> texts = List.of(envelope.errors().lines().toList(), stderr.lines(), stdout.lines());
+                : stderr.finding().or(findingIn(stdout));
+        List<List<String>> texts = List.of(envelope.errorLines(), stderr.lines(), stdout.lines());
 
         Decision decision = rules.decide(texts, envelope.errorTypes(), finding, echoes);
         decision = decision != null ? decision : envelope.byKnownType(finding);
         decision = decision != null ? decision : byStatus(finding);
         decision = decision != null ? decision : byText(finding);
         return verdict(decision, statedWait(decision, finding, now));
+    }
+
+    /** An outage is thousands of one-line replies, and unless one overrides its status, an echo in it changes nothing. */
+    private Finding findingIn(Transcript stdout) {
+        Integer status = evidence.httpStatus();
+        if (status != null && Statuses.ofHttp(status) != null && stdout.lines().size() == 1) {
+            Finding asPrinted = new Transcript(output, Echoes.NONE).finding();
+            if (asPrinted.weight() != Weight.SPECIFIC) {
+                return asPrinted;
+            }
+        }
+        return stdout.finding();
     }
 
     private @Nullable Decision byStatus(Finding finding) {

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** Finds the sender's own text in a recipient's output, however it was quoted, escaped or indented there. */
 final class Echoes {
 
+    static final Echoes NONE = new Echoes(List.of());
+
     /** Fewer words may be chance: a subject "rate limit" must not hide "Error: rate limit". */
     private static final int TELLING_PIECE = 3;
 

@@ -1,9 +1,10 @@
 package dev.rouse.failure;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +33,7 @@ record Envelope(List<Layer> layers) {
     /** What the envelope itself says about retrying, if anything. */
     @Nullable
     Boolean retryable() {
-        Boolean stated = nearest(layers.stream().map(Layer::retryable));
+        Boolean stated = nearest(Layer::retryable);
         if (stated == null && errorTypes().stream().anyMatch(type -> type.endsWith(".retryable"))) {
             return true;
         }
@@ -40,22 +41,22 @@ record Envelope(List<Layer> layers) {
     }
 
     List<String> errorTypes() {
-        return layers.stream().map(Layer::errorType).filter(Objects::nonNull).toList();
+        return ofLayers(Layer::errorType);
     }
 
     @Nullable
     String errorType() {
-        return nearest(layers.stream().map(Layer::errorType));
+        return nearest(Layer::errorType);
     }
 
     @Nullable
     String errorCode() {
-        return nearest(layers.stream().map(Layer::errorCode));
+        return nearest(Layer::errorCode);
     }
 
     @Nullable
     String retryAfter() {
-        return nearest(layers.stream().map(Layer::retryAfter));
+        return nearest(Layer::retryAfter);
     }
 
     /** The decision of the nearest error type that means the same for every agent. */
@@ -74,9 +75,8 @@ record Envelope(List<Layer> layers) {
     }
 
     /** The error texts, unescaped, for an agent's rules to read. */
-    String errors() {
-        return String.join(
-                "\n", layers.stream().map(Layer::error).filter(Objects::nonNull).toList());
+    List<String> errorLines() {
+        return ofLayers(Layer::error).stream().flatMap(String::lines).toList();
     }
 
     /** The deepest layer that names a cause. */
@@ -88,8 +88,20 @@ record Envelope(List<Layer> layers) {
         return finding;
     }
 
-    private static <T> @Nullable T nearest(Stream<@Nullable T> values) {
-        return values.filter(Objects::nonNull).findFirst().orElse(null);
+    private <T> @Nullable T nearest(Function<Layer, @Nullable T> field) {
+        List<T> values = ofLayers(field);
+        return values.isEmpty() ? null : values.get(0);
+    }
+
+    private <T> List<T> ofLayers(Function<Layer, @Nullable T> field) {
+        var values = new ArrayList<T>();
+        for (Layer layer : layers) {
+            T value = field.apply(layer);
+            if (value != null) {
+                values.add(value);
+            }
+        }
+        return values;
     }
 
     record Layer(

@@ -2,19 +2,20 @@ package dev.rouse.failure;
 
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Words in a row. {@code a|b} is either word, {@code a?} may be missing, and {@code ..} is up to eight other words. */
 record Phrase(List<Step> steps) {
 
     private static final int GAP_WORDS = 8;
+    private static final Pattern BETWEEN_STEPS = Pattern.compile(" |(?<=\\p{IsHan})(?=\\p{IsHan})");
 
     /** Reads phrases that are set apart by commas or line breaks. */
     static List<Phrase> listOf(String phrases) {
         return Stream.of(phrases.strip().split("\\s*[,\\n]\\s*"))
-                .map(phrase -> new Phrase(Stream.of(phrase.split(" |(?<=\\p{IsHan})(?=\\p{IsHan})"))
-                        .map(Step::of)
-                        .toList()))
+                .map(phrase -> new Phrase(
+                        Stream.of(BETWEEN_STEPS.split(phrase, -1)).map(Step::of).toList()))
                 .toList();
     }
 

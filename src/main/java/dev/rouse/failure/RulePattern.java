@@ -37,6 +37,10 @@ record RulePattern(Pattern pattern, String opening) {
         return pattern.programSize();
     }
 
+    boolean mayBeIn(List<Lines> texts) {
+        return texts.stream().anyMatch(text -> text.allLowerCase().contains(opening));
+    }
+
     /** Reads each text from its end, and at most so many characters of it. */
     @Nullable
     String lastLineIn(List<Lines> texts, int chars, Echoes echoes) {
@@ -60,12 +64,12 @@ record RulePattern(Pattern pattern, String opening) {
         return null;
     }
 
-    record Lines(List<String> lines, List<String> lowerCase) {
+    record Lines(List<String> lines, List<String> lowerCase, String allLowerCase) {
 
-        Lines(List<String> lines) {
-            this(
-                    lines,
-                    lines.stream().map(line -> line.toLowerCase(Locale.ROOT)).toList());
+        static Lines of(List<String> lines) {
+            List<String> lowerCase =
+                    lines.stream().map(line -> line.toLowerCase(Locale.ROOT)).toList();
+            return new Lines(lines, lowerCase, String.join("\n", lowerCase));
         }
     }
 }

@@ -12,15 +12,22 @@ public final class Rules {
 
     private static final int MAX_RULES = 50;
 
-    /** RE2 may take a step for each instruction at each character. This many keep any rules within some 50 ms. */
-    private static final int STEPS = 2_000_000;
+    /** RE2 may take a step for each instruction at each character. The patterns that may match share this many. */
+    private static final int STEPS = 500_000;
+
+    // Rules are made when an agent is loaded, so its first failure does not wait for this.
+    static {
+        Classifier.rehearse(NONE);
+    }
 
     private final List<Compiled> rules;
-    private final int size;
 
     private Rules(List<Compiled> rules) {
         this.rules = rules;
-        this.size = rules.stream()
+    }
+
+    private static int sizeOf(List<Compiled> rules) {
+        return rules.stream()
                 .map(Compiled::pattern)
                 .filter(Objects::nonNull)
                 .mapToInt(RulePattern::size)
@@ -37,13 +44,13 @@ public final class Rules {
         for (Rule rule : rules) {
             compiled.add(compile(rule, "rules[" + compiled.size() + "]"));
         }
-        var result = new Rules(List.copyOf(compiled));
-        if (result.size > PatternLimits.MAX_SIZE) {
+        int size = sizeOf(compiled);
+        if (size > PatternLimits.MAX_SIZE) {
             throw new IllegalArgumentException(
-                    "rules: the patterns together are too large (" + result.size + " instructions, at most "
+                    "rules: the patterns together are too large (" + size + " instructions, at most "
                             + PatternLimits.MAX_SIZE + "); shorten them or lower their repeat counts");
         }
-        return result;
+        return new Rules(List.copyOf(compiled));
     }
 
     private static Compiled compile(@Nullable Rule rule, String name) {
@@ -72,10 +79,13 @@ public final class Rules {
         }
         List<RulePattern.Lines> searched = texts.stream()
                 .filter(lines -> !lines.isEmpty())
-                .map(RulePattern.Lines::new)
+                .map(RulePattern.Lines::of)
                 .toList();
-        int chars = STEPS / Math.max(1, size * searched.size());
-        for (Compiled rule : rules) {
+        List<Compiled> candidates = rules.stream()
+                .filter(rule -> rule.pattern() == null || rule.pattern().mayBeIn(searched))
+                .toList();
+        int chars = STEPS / Math.max(1, sizeOf(candidates) * searched.size());
+        for (Compiled rule : candidates) {
             String errorType = rule.errorType();
             if (errorType != null && errorTypes.stream().noneMatch(errorType.strip()::equalsIgnoreCase)) {
                 continue;

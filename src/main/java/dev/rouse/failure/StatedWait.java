@@ -17,11 +17,12 @@ final class StatedWait {
 
     /** What comes before a length of time or a moment. A program's own "retrying in 5s" asks nothing of us. */
     private static final Pattern CUE = Pattern.compile("""
+            (?=[ablrtuw][aeilnorv]) (?: # how each cue starts, to pass other text quickly
             (?<field> retry[-_\\ ]?(?:after|delay)(?:[-_]?(?:seconds|secs?|(?<millis>ms)))?+ | resets?_?(?:in|after)_?seconds
                     | resets?_?(?:at|time) | rate-?limit-reset | limit\\ reached(?=\\|) ) (?:[\\s"'\\\\:=|{]|seconds){1,16}+
             | \\b(?: try(?:\\ \\w{1,10}){0,2}?\\ again | try(?=\\ after) | retry(?:\\ your\\ request)?+ | wait | resets? | renews? | refresh(?:es)?+ | available(?:\\ again)?+
                   | regain\\ access | (?:limited|blocked|locked|unavailable)(?=\\ until) )
-              :?+\\ (?:(?:in|after|at|on|for|until|about|around|least|approximately|another):?+\\ |~){0,3}+
+              :?+\\ (?:(?:in|after|at|on|for|until|about|around|least|approximately|another):?+\\ |~){0,3}+ )
             """, Pattern.COMMENTS | Pattern.CASE_INSENSITIVE);
 
     private static final Pattern AMOUNT = Pattern.compile("""

@@ -13,6 +13,8 @@ final class Transcript {
     private static final int CLOSING_PASSAGES = 3;
 
     private static final int MAX_WRAPPERS = 32;
+    private static final int SCRAP_CHARS = 4;
+    private static final int NEAR_END_CHARS = 4 * 1024;
     private static final int TERSE_CHARS = 40;
     private static final int CONTEXT_CHARS = 8 * 1024;
 
@@ -25,13 +27,25 @@ final class Transcript {
     private int unread;
 
     Transcript(String text, Echoes echoes) {
-        this.lines = Text.withoutTerminalCodes(text)
-                .replace("\uFEFF", "")
-                .lines()
-                .filter(line -> !line.isBlank())
-                .toList();
+        this.lines = linesWorthReading(text);
         this.echoes = echoes;
         this.unread = lines.size();
+    }
+
+    /** Each line costs more than its characters, so scraps count only near the end. */
+    private static List<String> linesWorthReading(String text) {
+        var lines = new ArrayList<String>();
+        String plain = Text.withoutTerminalCodes(text).replace("\uFEFF", "");
+        for (int start = 0, end = 0; end <= plain.length(); end++) {
+            if (end == plain.length() || plain.charAt(end) == '\n' || plain.charAt(end) == '\r') {
+                if (end - start > SCRAP_CHARS || plain.length() - end <= NEAR_END_CHARS) {
+                    lines.add(plain.substring(start, end));
+                }
+                start = end + 1;
+            }
+        }
+        lines.removeIf(String::isBlank);
+        return lines;
     }
 
     List<String> lines() {
@@ -87,7 +101,10 @@ final class Transcript {
     private String contextFrom(int index) {
         var context = new StringBuilder();
         // A long line may state its wait anywhere, but most likely near the hit.
-        context.append(passages.get(index).line()).append('\n');
+        Passage passage = passages.get(index);
+        if (!passage.line().equals(passage.lines().get(0))) {
+            context.append(passage.line()).append('\n');
+        }
         for (int i = index; i >= 0 && context.length() < CONTEXT_CHARS; i--) {
             passages.get(i).lines().forEach(line -> context.append(line).append('\n'));
         }

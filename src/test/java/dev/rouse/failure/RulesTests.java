@@ -53,6 +53,14 @@ class RulesTests {
                 .isEqualTo(CAPACITY);
     }
 
+    @Test
+    void aLargePatternWhoseOpeningIsAbsentLeavesItsShareToTheOthers() {
+        String text = "it is stuck\n" + "all is well\n".repeat(500);
+        assertThat(category(
+                        stderr(text), new Rule("never .{900}", null, AUTH), new Rule("stuck|jammed", null, CAPACITY)))
+                .isEqualTo(CAPACITY);
+    }
+
     @ParameterizedTest
     @CsvSource(delimiterString = " <- ", textBlock = """
             is not an RE2 pattern <- (open

@@ -1,0 +1,58 @@
+package dev.rouse.openapi;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.RecordComponent;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+
+/** A record's component as it appears in JSON. */
+record Field(RecordComponent component) {
+
+    String name() {
+        return annotation(JsonProperty.class)
+                .map(JsonProperty::value)
+                .orElseGet(() -> component.getName().replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT));
+    }
+
+    Optional<String> description() {
+        return annotation(JsonPropertyDescription.class).map(JsonPropertyDescription::value);
+    }
+
+    boolean isOptional() {
+        return component.getAnnotatedType().isAnnotationPresent(Nullable.class);
+    }
+
+    /** An optional field is written either as null or not at all. */
+    boolean mayBeNull() {
+        return isOptional()
+                && annotation(JsonInclude.class).isEmpty()
+                && !AnnotatedElementUtils.hasAnnotation(component.getDeclaringRecord(), JsonInclude.class);
+    }
+
+    boolean takesOneForAList() {
+        return annotation(JsonFormat.class)
+                .filter(format -> List.of(format.with()).contains(JsonFormat.Feature.ACCEPT_SINGLE_VALUE_AS_ARRAY))
+                .isPresent();
+    }
+
+    boolean isUnwrapped() {
+        return annotation(JsonUnwrapped.class).isPresent();
+    }
+
+    boolean isIgnored() {
+        return annotation(JsonIgnore.class).isPresent();
+    }
+
+    private <A extends Annotation> Optional<A> annotation(Class<A> type) {
+        return Optional.ofNullable(component.getAccessor().getAnnotation(type));
+    }
+}

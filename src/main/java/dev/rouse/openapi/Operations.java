@@ -1,0 +1,140 @@
+package dev.rouse.openapi;
+
+import static dev.rouse.openapi.Notes.object;
+import static java.util.Objects.requireNonNull;
+
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import org.springframework.core.MethodParameter;
+import org.springframework.core.ResolvableType;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestHeader;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ValueConstants;
+import org.springframework.web.method.HandlerMethod;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Describes a controller's method, from its signature and the notes under its name. */
+final class Operations {
+    private final JsonNode notesByName = Notes.read("operations.yaml");
+    private final Schemas schemas;
+    private final ProblemCodes problems;
+
+    Operations(Schemas schemas, ProblemCodes problems) {
+        this.schemas = schemas;
+        this.problems = problems;
+    }
+
+    ObjectNode describe(HandlerMethod endpoint) {
+        String name = endpoint.getMethod().getName();
+        JsonNode notes = notesByName.path(name);
+        ObjectNode operation = object().put("operationId", name)
+                .put(
+                        "summary",
+                        requireNonNull(endpoint.getMethodAnnotation(Operation.class), name)
+                                .summary());
+        operation
+                .putArray("tags")
+                .add(requireNonNull(endpoint.getBeanType().getAnnotation(Tag.class), name)
+                        .name());
+        notes.path("description").stringValueOpt().ifPresent(text -> operation.put("description", text));
+        for (MethodParameter parameter : endpoint.getMethodParameters()) {
+            if (parameter.hasParameterAnnotation(RequestBody.class)) {
+                operation.set("requestBody", body(parameter, notes));
+            } else {
+                parameter(parameter, notes).ifPresent(operation.withArrayProperty("parameters")::add);
+            }
+        }
+        ObjectNode responses = operation.putObject("responses");
+        notes.path("replies")
+                .forEachEntry((status, meaning) -> responses.set(status, reply(endpoint, status, meaning)));
+        problemsOf(operation, notes).forEach(code -> problems.addTo(responses, code));
+        return operation;
+    }
+
+    private ObjectNode body(MethodParameter parameter, JsonNode notes) {
+        ObjectNode body = object().put("required", !parameter.isOptional());
+        ObjectNode schema = notes.has("body")
+                ? Schemas.reference(notes.path("body").asString())
+                : schemas.ofRequest(ResolvableType.forMethodParameter(parameter));
+        json(body).set("schema", schema).set("example", notes.get("example"));
+        return body;
+    }
+
+    private Optional<ObjectNode> parameter(MethodParameter parameter, JsonNode notes) {
+        RequestParam query = parameter.getParameterAnnotation(RequestParam.class);
+        RequestHeader header = parameter.getParameterAnnotation(RequestHeader.class);
+        PathVariable path = parameter.getParameterAnnotation(PathVariable.class);
+        if (query != null) {
+            return Optional.of(parameter(parameter, notes, "query", query.name(), query.defaultValue()));
+        }
+        if (header != null) {
+            return Optional.of(parameter(parameter, notes, "header", header.name(), header.defaultValue()));
+        }
+        return Optional.ofNullable(path)
+                .map(stated -> parameter(parameter, notes, "path", stated.name(), ValueConstants.DEFAULT_NONE));
+    }
+
+    private ObjectNode parameter(
+            MethodParameter parameter, JsonNode notes, String place, String statedName, String defaultValue) {
+        String name = statedName.isEmpty() ? parameter.getParameter().getName() : statedName;
+        ObjectNode schema = schemas.ofRequest(ResolvableType.forMethodParameter(parameter));
+        boolean hasDefault = !defaultValue.equals(ValueConstants.DEFAULT_NONE);
+        return object().put("name", name)
+                .put("in", place)
+                .put("required", !hasDefault && !parameter.isOptional())
+                .put(
+                        "description",
+                        notes.path("parameters")
+                                .path(name)
+                                .asString(Schemas.usualMeaning(name).asString("")))
+                .set("schema", hasDefault ? schema.put("default", defaultValue) : schema);
+    }
+
+    private ObjectNode reply(HandlerMethod endpoint, String status, JsonNode meaning) {
+        ObjectNode reply = object().set("description", meaning);
+        if (!status.equals("204")) {
+            ResolvableType type = ResolvableType.forMethodReturnType(endpoint.getMethod());
+            while (type.toClass() == CompletableFuture.class || type.toClass() == ResponseEntity.class) {
+                type = type.getGeneric(0);
+            }
+            json(reply).set("schema", schemas.ofReply(type));
+        }
+        return reply;
+    }
+
+    /** The operation's own problems, and those that come with having a body or a certain parameter. */
+    private static Set<String> problemsOf(ObjectNode operation, JsonNode notes) {
+        Set<String> codes =
+                new TreeSet<>(List.of("invalid_request", "unknown_field", "unauthorized", "database_unavailable"));
+        notes.path("problems").forEach(code -> codes.add(code.asString()));
+        if (operation.has("requestBody")) {
+            codes.addAll(List.of(
+                    "malformed_json", "limit_exceeded", "body_too_large", "unsupported_media_type", "saturated"));
+        }
+        for (JsonNode parameter : operation.path("parameters")) {
+            if (parameter.path("in").asString().equals("path")) {
+                codes.add("not_found");
+            }
+            switch (parameter.path("name").asString()) {
+                case "cursor" -> codes.addAll(List.of("limit_exceeded", "invalid_cursor"));
+                case "wait" -> codes.addAll(List.of("limit_exceeded", "saturated"));
+                default -> {}
+            }
+        }
+        return codes;
+    }
+
+    private static ObjectNode json(ObjectNode bodyOrReply) {
+        return bodyOrReply.putObject("content").putObject(MediaType.APPLICATION_JSON_VALUE);
+    }
+}

@@ -1,0 +1,57 @@
+# The frame of the description. Paths, schemas and the table of problem codes are added to it.
+openapi: 3.1.0
+info:
+  title: Rouse
+  version: v1
+  description: |
+    Rouse stores a trigger, hands it to each recipient, retries what failed for a passing reason, and tells the sender
+    about what it could not deliver.
+
+    Every call needs `Authorization: Bearer KEY`. The admin key may do anything. An agent key acts as its agent, and
+    gets 404 for what that agent neither sent nor received.
+
+    Enum values and agents' names are read in any letter case. Replies may gain fields; requests with an unknown field
+    are refused. An error is an RFC 9457 problem, whose `code` is one of those that the `Problem` schema lists.
+servers:
+  - url: /
+security:
+  - key: []
+tags:
+  - {name: Triggers, description: Send a message to one or more agents.}
+  - {name: Deliveries, description: "One trigger for one recipient, with its own retry state."}
+  - {name: Agents, description: "Senders and recipients, with their policies and keys."}
+  - {name: Inbox, description: "What an agent has received, its conversations, and the activity feed."}
+  - {name: Attempts, description: For recipients that pull their work or report on it later.}
+  - {name: Workflows, description: Tasks for several agents that depend on one another.}
+  - {name: Failures, description: Try out how a failure is classified.}
+  - {name: Admin, description: See and mend what is stuck. These need the admin key.}
+webhooks:
+  wake:
+    post:
+      operationId: wake
+      summary: What an agent with an http transport is sent
+      description: Signed to the Standard Webhooks specification with the agent's `signing_secret`.
+      security: []
+      parameters:
+        - {name: webhook-id, in: header, required: true, schema: {type: string}, description: The idempotency key.}
+        - {name: webhook-timestamp, in: header, required: true, schema: {type: integer}, description: Unix seconds.}
+        - {name: webhook-signature, in: header, required: true, schema: {type: string}, description: One for each valid secret.}
+        - {name: traceparent, in: header, schema: {type: string}, description: "The sender's, if it gave one."}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Call"}
+      responses:
+        2XX:
+          description: >-
+            A success, whose body becomes the `result`, unless that body is a `FailureEnvelope`. With `async` on the
+            transport, 202 means that the work has started.
+        default:
+          description: A failure. Its status, body and `Retry-After` decide whether and when it is retried.
+components:
+  securitySchemes:
+    key:
+      type: http
+      scheme: bearer
+      description: The admin key, an agent key, or for heartbeat, complete and fail the attempt's token.

@@ -1,0 +1,199 @@
+# Notes on each endpoint, under the name of its controller's method.
+#   replies:    what each successful status means
+#   problems:   its own codes, besides those that come with a body or a parameter
+#   parameters: meanings that differ from the usual ones in schemas.yaml
+#   example:    a request body
+#   body:       a written schema, for a body that no record states
+
+sendTrigger:
+  description: Only `to` is required. Repeating a `source_id` with further recipients adds just their deliveries.
+  replies: {202: The trigger is committed., 200: A repeat. This is the stored trigger; nothing runs twice.}
+  problems: &sending [forbidden, unknown_recipient, unknown_sender, source_id_reused, too_many_hops, inbox_full]
+  example:
+    to: [lumen]
+    source_id: msg-81
+    thread_key: "pr:32"
+    content: Please review PR 32
+    payload: {pr: 32}
+    retry: {max_attempts: 2, backoff: [30s]}
+sendBatch:
+  replies: {202: The triggers are committed. They are listed in the order sent., 200: Every trigger was a repeat.}
+  problems: *sending
+  parameters: {Idempotency-Key: Refused here. Give each trigger its own `source_id`.}
+  example:
+    triggers:
+      - {to: lumen, source_id: msg-82, content: Please review PR 33, delay: 5m}
+      - {to: lumen, source_id: msg-83, content: PR 31 was merged, wake: false}
+getTrigger:
+  replies: {200: "The trigger, with the deliveries that this key may see."}
+  parameters: {id: The trigger's id.}
+
+listDeliveries:
+  replies: {200: The deliveries that match and that this key may see.}
+  parameters:
+    state: Only deliveries in this state.
+    to: &onlyTo Only deliveries to this agent.
+    from: &onlyFrom Only deliveries from this agent.
+    category: &onlyCategory Only deliveries whose last error has this category.
+    thread_key: &onlyThread Only those in this thread.
+getDelivery:
+  replies: {200: The delivery.}
+  parameters: &delivery {id: The delivery's id.}
+cancelDelivery:
+  description: For the sender or the admin.
+  replies: {200: The canceled delivery.}
+  problems: [forbidden, delivery_ended]
+  parameters: *delivery
+retryDelivery:
+  description: For the sender or the admin. A fresh round has today's policy, a new `ttl` and the tail of its thread.
+  replies: {200: "The delivery, due now."}
+  problems: [forbidden, not_retryable]
+  parameters: *delivery
+
+listAgents:
+  replies: {200: The agents.}
+getAgent:
+  description: An agent key can read only its own agent, and is not shown its transport.
+  replies: {200: The agent.}
+putAgent:
+  description: Replacing an agent keeps its signing secret, and ends a hold that began by itself.
+  replies: {201: "The new agent, with its `signing_secret`.", 200: The replaced agent.}
+  problems: [forbidden, agent_declared]
+  example:
+    transport: {type: http, url: "https://reviewer.example.com/wake", headers: {X-Team: core}}
+    retry: {max_attempts: 5, backoff: {initial: 30s, multiplier: 2, max: 10m}}
+    timeout: 30s
+    rate_limit: {count: 60, per: 1m}
+    rules: [{match: workspace is locked, category: capacity}]
+deleteAgent:
+  replies: {204: Deleted. The admin can still read its history.}
+  problems: [forbidden, agent_declared, agent_has_open_deliveries]
+rotateSecret:
+  replies: {200: "The agent, with its new `signing_secret`."}
+  problems: [forbidden]
+pauseAgent:
+  description: Triggers are still accepted, and their `ttl` keeps running.
+  replies: {200: The paused agent.}
+  problems: [forbidden]
+  example: {reason: Moving to a new host}
+resumeAgent:
+  replies: {200: The active agent.}
+  problems: [forbidden]
+issueKey:
+  replies: {201: The new key.}
+  problems: [forbidden]
+listKeys:
+  replies: {200: "The keys, without their secrets."}
+  problems: [forbidden]
+revokeKey:
+  replies: {204: Revoked.}
+  problems: [forbidden]
+  parameters: {id: The key's id.}
+
+getInbox:
+  replies: {200: "The messages; none if `wait` ran out."}
+  parameters:
+    status: Which messages to list.
+    type: Only messages of this type.
+    thread_key: *onlyThread
+markRead:
+  replies: {200: What was marked.}
+  example: {ids: [01a2dc28-7e1c-75ac-83d1-104200000004]}
+listThreads:
+  replies: {200: The threads in which this key's agent sent or received.}
+getThreadMessages:
+  replies: {200: The messages that this key may see.}
+  parameters: {thread_key: The thread to read.}
+getActivity:
+  replies: {200: "The events. Oldest first, even the last page has a `next_cursor`, from which later events follow."}
+  problems: [not_found]
+  parameters:
+    agent: Only events in which this agent sent or received.
+    trigger_id: Only events of this trigger.
+    thread_key: *onlyThread
+    type: Only events of this type.
+
+claim:
+  description: Starts an attempt. Report on it with its `attempt_token`. The reply has the sender's `traceparent`, if any.
+  replies: {200: The work to do., 204: "There is nothing to do, or `wait` ran out."}
+  problems: [not_a_pull_agent]
+heartbeat:
+  replies: {200: The attempt has another `heartbeat_timeout`.}
+  problems: &reporting [forbidden, attempt_over]
+  parameters: *delivery
+complete:
+  replies: {200: "The delivery is delivered, now or by an earlier report."}
+  problems: *reporting
+  parameters: *delivery
+  example: {result: {approved: true}}
+fail:
+  replies: {200: The delivery is now retrying or failed.}
+  problems: *reporting
+  parameters: *delivery
+  body: FailureEnvelope
+  example: {success: false, error: The workspace is locked, retryable: true, retry_after: 30}
+
+startWorkflow:
+  replies: {202: The workflow is committed., 200: A repeat. This is the stored workflow.}
+  problems:
+    [workflow_plan_invalid, workflow_execution_policy_invalid, forbidden, unknown_sender,
+     source_id_reused, too_many_hops, inbox_full]
+  example: &plan
+    source_id: nightly-review-7
+    input: {repo: core}
+    tasks:
+      - {id: list, agent: lumen, content: "List the open PRs of ${input.repo}"}
+      - id: review
+        agent: lumen
+        depends_on: [list]
+        for_each: ${list.result.prs}
+        content: Review PR ${item.number}
+        execution: {timeout: 10m, retry: {max_attempts: 2}, continue_on_error: true}
+      - {id: cool_off, wait: 1h, depends_on: [review], when: {ref: "${review.failed}", equals: true}}
+validateWorkflow:
+  replies: {200: The plan would be accepted.}
+  problems:
+    [workflow_plan_invalid, workflow_execution_policy_invalid, forbidden, unknown_sender,
+     too_many_hops, inbox_full]
+  example: *plan
+listWorkflows:
+  replies: {200: "The workflows that this key's agent started; for the admin, all."}
+  parameters: {state: Only workflows in this state.}
+getWorkflow:
+  replies: {200: The workflow.}
+  parameters: &workflow {id: The workflow's id.}
+listInstances:
+  replies: {200: The instances. A task without `for_each` has one.}
+  parameters: {id: The workflow's id., task: The task's id in the plan.}
+cancelWorkflow:
+  replies: {200: The canceled workflow. Finished results are kept.}
+  problems: [workflow_ended]
+  parameters: *workflow
+retryWorkflow:
+  replies: {200: "The workflow, running again."}
+  problems: [not_retryable]
+  parameters: *workflow
+
+classify:
+  description: With `agent`, the answer follows that agent's `rules` and `rerun`.
+  replies: {200: The verdict.}
+  problems: [not_found]
+  example: {text: "Rate limit reached. Try again in 20s.", http_status: 429}
+
+listRetries:
+  replies: {200: The deliveries that are `retrying`.}
+  problems: [forbidden]
+  parameters: {to: *onlyTo, from: *onlyFrom, category: *onlyCategory}
+getSummary:
+  replies: {200: The summary.}
+  problems: [forbidden]
+retryAll:
+  description: "`filter.state` must be `retrying`, `failed` or `canceled`. Messages that were read are skipped."
+  replies: {200: How many were retried.}
+  problems: [forbidden]
+  example: {filter: {state: failed, to: lumen, category: auth}, dry_run: true}
+cancelAll:
+  description: "`filter.state` must be `queued`, `running` or `retrying`."
+  replies: {200: How many were canceled.}
+  problems: [forbidden]
+  example: {filter: {state: queued, to: lumen}, dry_run: true}

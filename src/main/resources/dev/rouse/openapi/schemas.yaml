@@ -1,0 +1,377 @@
+# The words of the schemas. The MCP tools' inputs use them too.
+
+# What a field or parameter means wherever nothing else is said.
+fields:
+  Idempotency-Key: Another way to give `source_id`, quoted or bare.
+  attempt: The attempts counted so far, a running one included.
+  category: The kind of failure.
+  concurrency: The most attempts under way at once. By default 16 for http, and 1 for a command.
+  content: The text of the message.
+  created_at: When it was stored.
+  cursor: The `next_cursor` of the page before.
+  delivery_id: The delivery's id.
+  depends_on: The ids of the tasks that must end first.
+  ended_at: When it ended.
+  error_type: The `error_type` of a failure envelope.
+  exit_code: The command's exit code.
+  from: The sender.
+  heartbeat_timeout: How long a claimed or async attempt may be silent before its outcome is unknown. By default 2m.
+  http_status: The status of the recipient's reply.
+  idle_timeout: How long a command may print nothing. Off by default.
+  ids: The ids of up to 1,000 inbox items.
+  input: JSON that the tasks refer to as `${input…}`.
+  items: This page of the list.
+  last_error: The latest failure.
+  limit: The most items on a page, from 1 to 500. By default 50.
+  max_attempts: The most attempts, the first included.
+  name: The agent's name, 1 to 64 of `a-z 0-9 . _ -`.
+  next_attempt_at: When the next attempt is due.
+  next_cursor: The `cursor` that asks for the next page; null after the last.
+  not_before: An RFC 3339 time before which it is not delivered, in place of `delay`.
+  order: Which come first.
+  outage_after: Transient failures in a row that begin an outage. By default 5; 0 turns it off.
+  pause_after: Final auth, config or quota failures in a row that pause the agent. By default 3; 0 turns it off.
+  payload: JSON that reaches the recipient value for value.
+  priority: Higher goes first. By default `normal`.
+  rate_limit: A cap on the attempts started.
+  read: Whether it was delivered or marked read.
+  rerun: >-
+    What is safe to repeat: `always`; only `after_failure` that the recipient reported; or `never`, unless the attempt
+    provably did not start. By default `always` for http, and otherwise `after_failure`.
+  result: What the recipient answered, parsed if it is JSON and otherwise a string.
+  retry: How often to try, and how long to wait in between.
+  retryable: Whether a failure like this is retried while attempts are left.
+  rule: What gave the verdict.
+  since: Only those accepted from this time on.
+  source_id: The sender's own name for this, up to 200 characters. Repeating a request with it runs nothing twice.
+  started_at: When it started.
+  state: Where it stands.
+  subject: A title, up to 1,000 characters.
+  thread_key: Names a conversation, in up to 200 characters. An agent gets a thread's messages one at a time, in order.
+  timeout: How long one attempt may take, such as "10m", up to 24h.
+  to: The recipient.
+  traceparent: A W3C trace context, which is passed to the recipient on every attempt.
+  trigger_id: The trigger's id.
+  ttl: How long a delivery may wait before it fails as expired, such as "1h". By default 24h plus its backoffs.
+  type: A label of the sender's choice, up to 200 characters. By default `message`.
+  until: Only those accepted before this time.
+  wait: How long to hold the request for what it waits for, such as "30s", up to 60s.
+  wake: False only stores it in the inbox. By default true.
+  wake_on_notice: Whether a notice wakes this agent. By default false.
+
+# Schemas that no record states.
+written:
+  Duration:
+    type: string
+    description: A number with a unit (`500ms`, `30s`, `2m`, `24h`, `7d`), or ISO-8601 (`PT30S`).
+  Problem:
+    type: object
+    description: An RFC 9457 problem.
+    required: [type, title, status, code, detail]
+    properties:
+      type: {type: string, description: "Always `about:blank`."}
+      title: {type: string, description: The name of the status.}
+      status: {type: integer, description: The HTTP status.}
+      code: {type: string}
+      detail: {type: string, description: The field and the cause.}
+  FailureEnvelope:
+    type: object
+    description: A failure as a recipient states it. In a reply or a command's output, `success` is required.
+    additionalProperties: true
+    properties:
+      success: {const: false, description: Marks the object as a failure.}
+      error: {description: What went wrong.}
+      error_type: {type: string, description: A type that rules can match. One that ends in `.retryable` is retried.}
+      error_code: {type: [string, integer], description: The recipient's own code.}
+      retryable: {type: boolean, description: Decides whether it is retried.}
+      retry_after: {type: number, description: Seconds to wait in place of the backoff.}
+      cause: {$ref: "#/components/schemas/FailureEnvelope", description: The failure behind this one.}
+
+# Notes on the schemas that are derived from records.
+derived:
+  TriggerRequest:
+    fields:
+      from: &sendAs The agent to send as. Only the admin key can name another than its own.
+      to: The recipients' names, up to 1,000.
+      delay: How long to wait before delivering, such as "5m", up to 365d.
+      retry: &wishedRetry Retry settings, for where the recipient states none. The lower `max_attempts` wins.
+  TriggerBatch:
+    fields: {triggers: "1 to 1,000 triggers, with at most 10,000 deliveries in all."}
+  Retry:
+    fields:
+      max_attempts: From 1 to 100, the first attempt included. By default 3.
+      backoff: The waits before retries, to which up to 10% is added. By default ["2m", "10m"].
+  BackoffSteps:
+    description: One wait for each retry. The last repeats.
+  BackoffGrowing:
+    description: A wait that grows with each retry.
+    fields: {initial: The first wait., multiplier: From 1 to 1000. By default 2., max: The longest wait.}
+
+  Delivery:
+    description: One trigger for one recipient.
+    fields:
+      id: The delivery's id, which is also its inbox item's id and its idempotency key.
+      key: "`source_id::recipient`, with the trigger's id where there is no `source_id`."
+      state: "`queued`, `running` and `retrying` are open. `stored` is in the inbox only."
+      held_by: Why it does not start.
+      result_truncated: The result was over 1 MiB, and was cut.
+      workflow_id: The workflow whose task this is.
+      expires_at: When it fails as expired if it is still waiting.
+      attempts: Its attempts, when it is read by itself.
+    examples:
+      - &delivery
+        id: &deliveryId 01a2dc28-7e1c-75ac-83d1-104200000004
+        trigger_id: &triggerId 01a2dc28-7e1c-75ac-83d1-104200000000
+        key: "msg-81::lumen"
+        from: wren
+        to: lumen
+        state: retrying
+        attempt: 1
+        max_attempts: 3
+        next_attempt_at: "2027-01-04T09:02:07Z"
+        held_by: null
+        last_error: &failure
+          {category: capacity, retryable: true, may_have_run: false, message: Overloaded, http_status: 503, rule: "status:503"}
+        result: null
+        result_truncated: false
+        read: false
+        thread_key: "pr:32"
+        created_at: &created "2027-01-04T09:00:00Z"
+        expires_at: "2027-01-05T09:12:00Z"
+        ended_at: null
+  DeliveryAttempt:
+    fields: {attempt: Its number., node: The node that ran it., error: Why it failed.}
+  Failure:
+    description: Why an attempt or a delivery failed.
+    fields:
+      may_have_run: The recipient may have done the work nevertheless.
+      message: The line of the recipient's own text that decided the category.
+      detail: Up to 8 KiB of the output, with credentials masked.
+      error_code: The `error_code` of a failure envelope.
+  Trigger:
+    description: One message from a sender to one or more recipients.
+    fields: {id: The trigger's id., to: The recipients., deliveries: One for each recipient.}
+    examples:
+      - id: *triggerId
+        from: wren
+        to: [lumen]
+        source_id: msg-81
+        <<: &message
+          {type: message, priority: normal, thread_key: "pr:32", subject: null, content: Please review PR 32,
+           payload: {pr: 32}, created_at: *created}
+        wake: true
+        not_before: null
+        deliveries: [*delivery]
+
+  AgentSpec:
+    description: An agent as it is stated. Every field is optional.
+    fields:
+      transport: How it is reached. Without one it only has an inbox.
+      rules: Its own rules for classifying failures, which come before the built-in ones.
+  AgentSpecRateLimit:
+    fields: {count: "The most attempts that start, up to 100,000.", per: Within any stretch of this length.}
+  TransportHttp:
+    description: Rouse posts a signed `Call` to a URL.
+    fields:
+      url: An http or https URL. Redirects are not followed.
+      headers: Further request headers. Their values are never shown again.
+      async: The recipient may answer 202, and report later with the `attempt_token`.
+  TransportCommand:
+    description: Rouse runs a program. It can be declared only in rouse.yaml; the API shows it, and refuses to set it.
+    fields:
+      argv: The program and its arguments. No shell reads them.
+      stdin: "What it reads: the `Call` as `json` (the default), or only the content as `text`."
+      directory: The folder it runs in.
+      env: Further environment variables. Their values are never shown.
+  TransportPull:
+    description: The agent claims its work.
+  Rule:
+    description: Where both conditions are given, both must hold.
+    fields: {match: "An RE2 pattern, looked for in each line of the output in any letter case."}
+  Agent:
+    description: An agent. In a list, an agent key is shown only names.
+    fields:
+      declared: Whether it comes from rouse.yaml.
+      effective: Its policy after defaults.
+      status: Whether its deliveries are held.
+      signing_secret: Verifies Rouse's calls. Shown only when it is made.
+    examples:
+      - name: lumen
+        transport: {type: http, url: "https://reviewer.example.com/wake", headers: {X-Team: (hidden)}}
+        declared: false
+        effective:
+          {retry: {max_attempts: 3, backoff: [2m, 10m]}, timeout: 30s, rerun: always, ttl: 1452m, concurrency: 16,
+           outage_after: 5, pause_after: 3, wake_on_notice: false}
+        status: {state: active, reason: null, until: null}
+  HoldStatus:
+    fields: {reason: "The recipient's error text, or the admin's reason.", until: "When a throttle ends, or the next probe is due."}
+  AgentPause:
+    fields: {reason: "Why, in up to 1,000 characters."}
+  AgentKey:
+    fields: {id: The key's id., key: "The secret, shown only when it is issued."}
+    examples: [{id: 01a2dc27-5642-71e8-bfc9-c3f100000000, key: rouse_key_…, created_at: *created}]
+
+  InboxItem:
+    description: A delivery as its recipient reads it.
+    fields: {id: The delivery's id.}
+    examples: [{id: *deliveryId, trigger_id: *triggerId, from: wren, to: lumen, <<: *message, state: stored, read: false}]
+  InboxMarked:
+    fields: {count: How many became read., unknown: The ids that are not in this inbox.}
+    examples: [{count: 1, unknown: []}]
+  ThreadSummary:
+    fields: {last_message_at: When its latest message was sent.}
+    examples: [{thread_key: "pr:32", last_message_at: *created}]
+  ThreadEntry:
+    fields: {id: The trigger's id., to: The recipients that this key may see.}
+    examples: [{id: *triggerId, from: wren, to: [lumen], <<: *message}]
+  ActivityEvent:
+    fields:
+      id: Also the cursor that continues after this event.
+      type: >-
+        `trigger_delivered`, `trigger_retry`, `trigger_failed`, `trigger_canceled`, `agent_held`, `agent_resumed`,
+        or `workflow_` with `started`, `retried`, `completed`, `failed` or `canceled`.
+      agent: The recipient, the agent that is held or resumed, or the starter of a workflow.
+      error: The failure.
+      detail: What an event that is not about a delivery has to say.
+    examples:
+      - {id: NzQxIDE4, type: trigger_retry, created_at: *created, agent: lumen, from: wren, to: lumen,
+         trigger_id: *triggerId, delivery_id: *deliveryId, attempt: 1, category: capacity,
+         next_attempt_at: "2027-01-04T09:02:07Z", error: *failure}
+
+  Call:
+    description: What a recipient is given.
+    fields:
+      idempotency_key: The same on every attempt and manual retry.
+      attempt_token: The bearer key for heartbeat, complete and fail. Only for claimed and async attempts.
+    examples:
+      - {delivery_id: *deliveryId, trigger_id: *triggerId, idempotency_key: *deliveryId, attempt: 2, max_attempts: 3,
+         last_error: {category: network, message: socket hang up}, from: wren, to: lumen, <<: *message}
+  CallLastError:
+    fields: {message: The line that decided the category.}
+  AttemptCompletion:
+    fields: {result: Any JSON. It becomes the delivery's result.}
+  AttemptReported:
+    fields: {id: The delivery's id.}
+    examples: [{id: *deliveryId, state: running}]
+
+  WorkflowRequest:
+    fields:
+      from: *sendAs
+      name: &workflowName A label for people to know it by.
+      thread_key: &noticeThread The thread of the closing notice.
+      tasks: 1 to 500 tasks. Each starts as soon as its dependencies have ended.
+  TaskRequest:
+    description: A message to an agent, or a timer. It has exactly one of `agent`, `wait` and `until`.
+    fields:
+      id: Names the task, in 1 to 64 of `A-Z a-z 0-9 _ -`.
+      agent: The agent that does it, which must have a transport.
+      when: Skips the task unless this holds. Its dependents still run.
+      for_each: A list, or a reference to one such as "${list.result.prs}". The task runs once for each item.
+      max_parallel: The most items of `for_each` under way at once. By default 10.
+      execution: The task's own timeout, retries and handling of failure.
+      content: The text of the message. It may hold references.
+      payload: JSON for the agent. A string that is one whole reference takes the type of its value.
+      wait: Makes the task a timer of this length, such as "1h", up to 30d.
+      until: Makes the task a timer that ends at this RFC 3339 time.
+  TaskRequestWhen:
+    fields:
+      ref: One reference, such as "${list.result.open}".
+      equals: The value that it must have.
+      not_equals: The value that it must not have, in place of `equals`.
+  TaskRequestExecution:
+    fields:
+      retry: *wishedRetry
+      continue_on_error: >-
+        A final failure completes the task with the result {"failed": true, "error_code", "error", "kind"}, and does
+        not fail the workflow. Never for auth and contract failures.
+  WorkflowValidation:
+    fields: {valid: Always true; a bad plan is a problem., order: "The tasks' ids, each after those it depends on."}
+    examples: [{valid: true, order: [list, review, cool_off]}]
+  WorkflowSummary:
+    fields:
+      id: The workflow's id.
+      name: *workflowName
+      from: The agent that started it.
+      thread_key: *noticeThread
+      continued_failures: How many failures it carried on after.
+    examples:
+      - &workflow
+        {id: 01a2dc29-03b4-7c11-9e52-77d000000000, name: null, from: wren, source_id: nightly-review-7, thread_key: null,
+         state: running, continued_failures: 0, created_at: *created, ended_at: null}
+  Workflow:
+    fields: {errors: "The failures that were not continued, the cause first.", tasks: "By id, in the plan's order."}
+    examples:
+      - <<: *workflow
+        input: {repo: core}
+        errors: []
+        tasks:
+          list:
+            {state: completed, agent: lumen, depends_on: [], delivery_id: *deliveryId, attempt: 1, max_attempts: 3,
+             result: {prs: [{number: 32}]}, result_omitted: false}
+          review:
+            {state: running, agent: lumen, depends_on: [list], attempt: 1, max_attempts: 2,
+             instances: {total: 1, running: 1, done: 0, continued: 0}, result: null, result_omitted: false}
+  Task:
+    fields:
+      agent: Null for a timer.
+      delivery_id: Null before it starts, and for a `for_each`, whose instances each have their own.
+      instances: How far a `for_each` has come.
+      until: When a timer that has begun ends.
+      result: What the agent answered. For a `for_each`, a list of `index`, `state` and `result`.
+      result_omitted: The result is too large to show here; the task's instances have it.
+  TaskInstances:
+    fields:
+      total: One for each item.
+      running: Those under way.
+      done: Those completed or skipped.
+      continued: Those done that failed and were continued.
+  Instance:
+    fields: {index: "The item's place in `for_each`, from 0."}
+    examples: [{index: 0, state: completed, delivery_id: *deliveryId, attempt: 1, max_attempts: 2, result: Approved}]
+  TaskError:
+    fields:
+      task: The task that failed. Null only for a fault in Rouse.
+      kind: What kind of failure it was.
+      error_code: >-
+        The recipient's own code, or else the failure's category, or one of `workflow_reference_unresolved`,
+        `workflow_for_each_not_a_list`, `workflow_value_too_large` and `workflow_task_canceled`, or a problem code.
+      error: The error's text.
+
+  ClassifySample:
+    description: At least one of `text`, `http_status` and `exit_code`.
+    fields: {text: A reply's body or a command's output., agent: The agent whose rules and `rerun` apply.}
+  ClassifyClassification:
+    fields: {retry_after: "The wait that the text states, in seconds.", message: The line that decided the category.}
+    examples:
+      - {category: rate_limit, retryable: true, rule: "status:429", retry_after: 20, message: Rate limit reached. Try again in 20s.}
+  BulkActionRequest:
+    fields:
+      filter: Which deliveries. It must name a `state`.
+      dry_run: Only count them.
+      force: Also retry those that `may_have_run` on an agent whose `rerun` is not `always`.
+  BulkActionCount:
+    fields: {count: "The deliveries that were changed, or in a dry run would be."}
+    examples: [{count: 12}]
+  Summary:
+    fields:
+      open: All open deliveries.
+      agents: The 100 agents with the most open deliveries.
+      held: The agents that are held.
+      recent_failures: Failed attempts and expiries of the last hour by category, from the latest 10,000.
+      nodes: The live nodes.
+      counted_at: When they were counted, which with a very large backlog is some seconds ago.
+    examples:
+      - open: &open {queued: 4, running: 0, retrying: 2, oldest_wait: 7m}
+        agents: [{name: lumen, <<: *open}]
+        held: [{name: lumen, state: outage, reason: Connection refused, until: "2027-01-04T09:00:40Z"}]
+        recent_failures: {network: 6}
+        nodes: [{name: "node-a:8080", draining: false, started_at: "2027-01-03T18:00:00Z"}]
+        counted_at: *created
+  SummaryOpen:
+    fields:
+      queued: Waiting for their first attempt.
+      running: Under way.
+      retrying: Waiting for another attempt.
+      oldest_wait: How long ago the longest-waiting one was first due.
+  SummaryLiveNode:
+    fields: {name: The node's name., draining: It is shutting down.}

@@ -27,10 +27,16 @@ spring:
     - org.springframework.boot.micrometer.observation.autoconfigure.ObservationAutoConfiguration
     - org.springframework.boot.webmvc.autoconfigure.WebMvcObservationAutoConfiguration
     - org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration
+    # McpController is the transport.
+    - org.springframework.ai.mcp.server.webmvc.autoconfigure.McpServerStatelessWebMvcAutoConfiguration
   ai.mcp.server:
-    name: rouse
     protocol: STATELESS
+    type: ASYNC
+    capabilities: {resource: false, prompt: false, completion: false}
     annotation-scanner.enabled: false
+
+# dev.rouse.openapi writes the description.
+springdoc.api-docs.enabled: false
 
 management:
   endpoints.web.exposure.include: health, prometheus
@@ -42,10 +48,13 @@ logging.level:
   root: warn
   dev.rouse: info
   dev.rouse.Rouse: warn
-  org.springdoc: error
+  # It warns of clients' mistakes, which the clients are told of.
+  io.modelcontextprotocol: error
   # Rouse says once that the database is away; these would say it for every connection.
   com.zaxxer.hikari: error
   org.hibernate.orm.jdbc.error: "off"
+  com.github.benmanes.caffeine.cache.LocalAsyncCache: error
+  org.springframework.transaction.support.TransactionTemplate: "off"
   # Its chain of bean names would bury the short message of a failed start.
   org.springframework.boot.web.server.servlet.context.AnnotationConfigServletWebServerApplicationContext: error
 

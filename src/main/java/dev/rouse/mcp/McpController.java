@@ -1,0 +1,106 @@
+package dev.rouse.mcp;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rouse.access.Caller;
+import dev.rouse.api.Problem;
+import dev.rouse.trigger.Sending;
+import io.modelcontextprotocol.json.McpJsonDefaults;
+import io.modelcontextprotocol.server.McpStatelessServerHandler;
+import io.modelcontextprotocol.spec.McpSchema;
+import io.modelcontextprotocol.spec.McpSchema.JSONRPCRequest;
+import io.modelcontextprotocol.spec.McpSchema.JSONRPCResponse;
+import io.modelcontextprotocol.spec.McpStatelessServerTransport;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestHeader;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Carries messages to Spring AI's stateless server. Its own transport would block a request thread for as long as a
+ * tool waits, and its route would be tried ahead of every API request.
+ */
+@RestController
+class McpController implements McpStatelessServerTransport {
+    private static final String VERSION_HEADER = "MCP-Protocol-Version";
+
+    private volatile @Nullable McpStatelessServerHandler server;
+
+    @PostMapping("/mcp")
+    CompletableFuture<ResponseEntity<byte[]>> receive(
+            Caller caller,
+            @RequestHeader(VERSION_HEADER) @Nullable String version,
+            @RequestHeader @Nullable String traceparent,
+            @RequestBody ObjectNode message) {
+        if (!McpSchema.JSONRPC_VERSION.equals(message.path("jsonrpc").asString(""))) {
+            throw Problem.invalid("jsonrpc", "must be \"2.0\"; this endpoint speaks MCP");
+        }
+        if (!message.has("id") || !message.has("method")) {
+            // A server without sessions has no use for notifications and responses.
+            return CompletableFuture.completedFuture(ResponseEntity.accepted().build());
+        }
+        JSONRPCRequest request = request(message);
+        if (version != null
+                && !protocolVersions().contains(version)
+                && !request.method().equals(McpSchema.METHOD_INITIALIZE)) {
+            throw Problem.invalid(VERSION_HEADER, "must be one of " + String.join(", ", protocolVersions()));
+        }
+        var call = new ToolCall(new Sending(caller, null, traceparent), message.at("/params/arguments"));
+        return Mono.defer(() -> requireNonNull(server).handleRequest(call.asContext(), request))
+                .onErrorResume(IllegalArgumentException.class, unreadable -> Mono.just(invalidParams(request)))
+                .map(McpController::reply)
+                .toFuture();
+    }
+
+    @Override
+    public void setMcpHandler(McpStatelessServerHandler handler) {
+        server = handler;
+    }
+
+    @Override
+    public Mono<Void> closeGracefully() {
+        return Mono.empty();
+    }
+
+    private static JSONRPCRequest request(ObjectNode message) {
+        JsonNode id = message.path("id");
+        String method = message.path("method").asString("");
+        if (!id.isString() && !(id.isIntegralNumber() && id.canConvertToLong())) {
+            throw Problem.invalid("id", "must be text or a whole number");
+        }
+        if (method.isBlank()) {
+            throw Problem.invalid("method", "must name a method, such as tools/list");
+        }
+        JsonNode params = message.hasNonNull("params") ? message.path("params") : message.objectNode();
+        if (!params.isObject()) {
+            throw Problem.invalid("params", "must be an object");
+        }
+        return new JSONRPCRequest(method, id.isString() ? id.asString() : id.numberValue(), params);
+    }
+
+    private static JSONRPCResponse invalidParams(JSONRPCRequest request) {
+        return JSONRPCResponse.error(
+                request.id(),
+                new JSONRPCResponse.JSONRPCError(
+                        McpSchema.ErrorCodes.INVALID_PARAMS, "The params do not fit " + request.method()));
+    }
+
+    private static ResponseEntity<byte[]> reply(JSONRPCResponse response) {
+        try {
+            return ResponseEntity.ok()
+                    .contentType(MediaType.APPLICATION_JSON)
+                    .body(McpJsonDefaults.getMapper().writeValueAsBytes(response));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

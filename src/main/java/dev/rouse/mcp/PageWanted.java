@@ -1,0 +1,11 @@
+package dev.rouse.mcp;
+
+import dev.rouse.api.Paging;
+import org.jspecify.annotations.Nullable;
+
+/** The arguments of a list that has no filters. */
+record PageWanted(@Nullable Integer limit, @Nullable String cursor) {
+    Paging paging() {
+        return Paging.of(limit, cursor);
+    }
+}

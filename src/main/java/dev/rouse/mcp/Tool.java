@@ -1,0 +1,80 @@
+package dev.rouse.mcp;
+
+import dev.rouse.api.Json;
+import dev.rouse.api.JsonMistakes;
+import dev.rouse.api.Problem;
+import dev.rouse.api.Problems;
+import dev.rouse.trigger.Sending;
+import io.modelcontextprotocol.server.McpStatelessServerFeatures.AsyncToolSpecification;
+import io.modelcontextprotocol.spec.McpSchema;
+import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A tool whose arguments are read as strictly as a request body, and whose answer is the REST API's JSON.
+ *
+ * @param withheld fields of the arguments' record that this tool does not take
+ */
+record Tool<A>(
+        String name,
+        Effect effect,
+        String description,
+        Class<A> arguments,
+        List<String> withheld,
+        BiFunction<Sending, A, CompletableFuture<?>> action) {
+
+    private record Refusal(String code, String detail) {}
+
+    static <A> Tool<A> of(
+            String name, Effect effect, String description, Class<A> arguments, BiFunction<Sending, A, ?> action) {
+        return new Tool<>(
+                name, effect, description, arguments, List.of(), action.andThen(CompletableFuture::completedFuture));
+    }
+
+    /** A tool that reads, and may wait for what it reads. */
+    static <A> Tool<A> waiting(
+            String name, String description, Class<A> arguments, BiFunction<Sending, A, CompletableFuture<?>> action) {
+        return new Tool<>(name, Effect.READS, description, arguments, List.of(), action);
+    }
+
+    Tool<A> without(String... fields) {
+        return new Tool<>(name, effect, description, arguments, List.of(fields), action);
+    }
+
+    AsyncToolSpecification specification() {
+        McpSchema.Tool tool = McpSchema.Tool.builder(name, InputSchemas.of(arguments, withheld))
+                .description(description)
+                .annotations(effect.annotations())
+                .build();
+        return new AsyncToolSpecification(tool, (context, request) -> answer(ToolCall.from(context)));
+    }
+
+    private Mono<CallToolResult> answer(ToolCall call) {
+        return Mono.defer(() -> Mono.fromFuture(action.apply(call.sending(), read(call.arguments()))))
+                .map(answer -> result(answer, false))
+                .onErrorResume(thrown -> {
+                    Problem problem = Problems.of(thrown);
+                    return Mono.just(result(new Refusal(problem.code(), problem.detail()), true));
+                });
+    }
+
+    private A read(JsonNode given) {
+        for (String field : withheld) {
+            if (given.hasNonNull(field)) {
+                throw Problem.invalid(field, "is not a field of " + name).withCode("unknown_field");
+            }
+        }
+        return JsonMistakes.read(given, arguments);
+    }
+
+    private static CallToolResult result(Object answer, boolean isError) {
+        return CallToolResult.builder()
+                .addTextContent(Json.write(answer))
+                .isError(isError)
+                .build();
+    }
+}

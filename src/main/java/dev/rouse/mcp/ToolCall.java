@@ -1,0 +1,24 @@
+package dev.rouse.mcp;
+
+import dev.rouse.api.Json;
+import dev.rouse.trigger.Sending;
+import io.modelcontextprotocol.common.McpTransportContext;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+
+/** @param arguments as Rouse read them, since the MCP library's own reading may round a payload's numbers */
+record ToolCall(Sending sending, JsonNode arguments) {
+    private static final String KEY = ToolCall.class.getName();
+
+    ToolCall {
+        arguments = arguments.isObject() ? arguments : Json.MAPPER.createObjectNode();
+    }
+
+    static ToolCall from(McpTransportContext context) {
+        return (ToolCall) context.get(KEY);
+    }
+
+    McpTransportContext asContext() {
+        return McpTransportContext.create(Map.of(KEY, this));
+    }
+}

@@ -38,7 +38,7 @@ public record Message(
     /** The first field in which the two differ. A client that re-sends a payload may order its keys anew. */
     public Optional<String> differenceFrom(Message other) {
         boolean samePayload = Objects.equals(payload, other.payload)
-                || (payload != null && other.payload != null && payload.tree().equals(other.payload.tree()));
+                || (payload != null && other.payload != null && payload.sameValueAs(other.payload));
         return Stream.of(
                         Map.entry("type", type.equals(other.type)),
                         Map.entry("priority", priority == other.priority),

@@ -20,6 +20,7 @@ import org.apache.hc.client5.http.protocol.HttpClientContext;
 import org.apache.hc.core5.concurrent.FutureCallback;
 import org.apache.hc.core5.http.ConnectionClosedException;
 import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.EndpointDetails;
 import org.apache.hc.core5.http.HttpRequest;
 import org.apache.hc.core5.http.RequestNotExecutedException;
 import org.apache.hc.core5.http.nio.AsyncClientEndpoint;
@@ -154,14 +155,11 @@ final class HttpExchange implements Exchange, FutureCallback<AsyncClientEndpoint
             return attempt.failed(Verdict.of(
                     Category.CONFIG, Progress.NOT_STARTED, "address_denied", requireNonNull(failure.getMessage())));
         }
-        Verdict verdict = Classifier.classify(
-                failure,
-                handedOver
-                        && !(failure instanceof RequestNotExecutedException)
-                        && context.getEndpointDetails() != null);
-        boolean reused = context.getEndpointDetails() == null
-                ? handedOver
-                : context.getEndpointDetails().getResponseCount() > 0;
+        // The details are there once the request has begun to go out. The client counts some responses as requests.
+        EndpointDetails details = context.getEndpointDetails();
+        Verdict verdict =
+                Classifier.classify(failure, details != null && !(failure instanceof RequestNotExecutedException));
+        boolean reused = details == null ? handedOver : details.getRequestCount() + details.getResponseCount() > 1;
         if (!reused || reply.status() != 0 || verdict.failure().category() != Category.NETWORK) {
             return attempt.failed(verdict);
         }

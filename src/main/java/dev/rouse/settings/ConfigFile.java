@@ -16,6 +16,7 @@ import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.constructor.SafeConstructor;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.representer.Representer;
 import org.yaml.snakeyaml.resolver.Resolver;
@@ -34,8 +35,23 @@ record ConfigFile(ObjectNode rouse, Map<String, Object> others) {
     private static final List<String> SECTIONS =
             List.of("rouse", "server", "spring", "logging", "management", "springdoc");
 
-    static ConfigFile empty() {
+    // A misspelt URL would silently start the embedded database instead.
+    private static final String DATASOURCE = "spring.datasource.";
+    private static final List<String> DATASOURCE_FIELDS = List.of("url", "username", "password");
+
+    private static ConfigFile empty() {
         return new ConfigFile(Json.MAPPER.createObjectNode(), new HashMap<>());
+    }
+
+    static ConfigFile readIfPresent(Path file) {
+        if (Files.exists(file)) {
+            return read(file);
+        }
+        Path misnamed = file.resolveSibling("rouse.yml");
+        if (Files.exists(misnamed)) {
+            throw new StartFailure("%s would not be read. Rename it to %s".formatted(misnamed, file.getFileName()));
+        }
+        return empty();
     }
 
     static ConfigFile read(Path file) {
@@ -82,6 +98,10 @@ record ConfigFile(ObjectNode rouse, Map<String, Object> others) {
                     "is not one of the sections %s. Rouse's own settings are indented under \"rouse:\""
                             .formatted(SECTIONS));
         }
+        if (name.startsWith(DATASOURCE) && !DATASOURCE_FIELDS.contains(name.substring(DATASOURCE.length()))) {
+            throw Problem.invalid(
+                    name, "is not a known field; the fields here are " + String.join(", ", DATASOURCE_FIELDS));
+        }
         if (name.startsWith("rouse.")) {
             put(name.substring("rouse.".length()), value);
         } else if (value.isObject()) {
@@ -99,6 +119,17 @@ record ConfigFile(ObjectNode rouse, Map<String, Object> others) {
     private static Yaml yaml() {
         var options = new LoaderOptions();
         options.setAllowDuplicateKeys(false);
+        // Any number of agents may share one anchor.
+        options.setMaxAliasesForCollections(Integer.MAX_VALUE);
+        var withoutCycles = new SafeConstructor(options) {
+            @Override
+            protected Object constructObject(Node node) {
+                if (node.isTwoStepsConstruction()) {
+                    throw Problem.invalid("the anchor &" + node.getAnchor() + " refers to itself");
+                }
+                return super.constructObject(node);
+            }
+        };
         var textOnly = new Resolver() {
             @Override
             protected void addImplicitResolvers() {
@@ -107,11 +138,6 @@ record ConfigFile(ObjectNode rouse, Map<String, Object> others) {
                 addImplicitResolver(Tag.NULL, EMPTY, null);
             }
         };
-        return new Yaml(
-                new SafeConstructor(options),
-                new Representer(new DumperOptions()),
-                new DumperOptions(),
-                options,
-                textOnly);
+        return new Yaml(withoutCycles, new Representer(new DumperOptions()), new DumperOptions(), options, textOnly);
     }
 }

@@ -1,9 +1,9 @@
 package dev.rouse.settings;
 
 import dev.rouse.api.Json;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.EnvironmentPostProcessor;
 import org.springframework.boot.SpringApplication;
@@ -18,6 +18,8 @@ import tools.jackson.databind.node.StringNode;
 /** Builds the {@link Settings} from rouse.yaml, with the environment and the command line over it. */
 class ConfigFileLoader implements EnvironmentPostProcessor {
 
+    private static final Pattern DATABASE_URL =
+            Pattern.compile("jdbc:postgresql:(//((\\[[^]]+]|[^:@/?,]++)(:\\d{1,5})?,?)*/)?[^/?]*(\\?.*)?");
     private static final List<String> LISTS = List.of("http.deny", "defaults.retry.backoff");
     private static final List<String> SINGLE_VALUES = List.of(
             "lease",
@@ -41,8 +43,7 @@ class ConfigFileLoader implements EnvironmentPostProcessor {
         Path usualFile = dataDir.resolve("rouse.yaml");
         Path file = path(environment.getProperty("rouse.config"), usualFile);
         try {
-            ConfigFile config =
-                    file.equals(usualFile) && !Files.exists(file) ? ConfigFile.empty() : ConfigFile.read(file);
+            ConfigFile config = file.equals(usualFile) ? ConfigFile.readIfPresent(file) : ConfigFile.read(file);
             override(config, new Binder(ConfigurationPropertySources.get(environment)));
             var settings = new Settings(dataDir, file, config.rouse());
             environment
@@ -50,6 +51,9 @@ class ConfigFileLoader implements EnvironmentPostProcessor {
                     .addAfter(
                             StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME,
                             new MapPropertySource("rouse.yaml", config.others()));
+            Binder.get(environment)
+                    .bind("spring.datasource.url", String.class)
+                    .ifBound(ConfigFileLoader::checkDatabaseUrl);
             application.addInitializers(context -> context.getBeanFactory().registerSingleton("settings", settings));
         } catch (StartFailure failure) {
             // Logging is not set up yet, so the failure is raised once it is.
@@ -64,6 +68,14 @@ class ConfigFileLoader implements EnvironmentPostProcessor {
                 .ifBound(values -> config.put(name, Json.MAPPER.valueToTree(values))));
         SINGLE_VALUES.forEach(name -> outside.bind(propertyName(name), String.class)
                 .ifBound(value -> config.put(name, StringNode.valueOf(value))));
+    }
+
+    // The driver's own refusal would print the URL, password and all.
+    private static void checkDatabaseUrl(String url) {
+        if (!url.isBlank() && !DATABASE_URL.matcher(url).matches()) {
+            throw new StartFailure("SPRING_DATASOURCE_URL must have the form jdbc:postgresql://HOST:5432/DATABASE. "
+                    + "Give the user and password in SPRING_DATASOURCE_USERNAME and SPRING_DATASOURCE_PASSWORD");
+        }
     }
 
     private static String propertyName(String name) {

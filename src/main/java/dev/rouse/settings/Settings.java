@@ -45,6 +45,9 @@ public final class Settings {
                 throw Problem.invalid("lease", "must be at least 1s");
             }
             Checks.atMost("lease", lease, Duration.ofHours(1));
+            if (retention != null && retention.isZero()) {
+                throw Problem.invalid("retention", "must be longer than zero");
+            }
             Checks.atMost("grace", grace, Checks.DAY);
             Checks.label("node", node);
         }

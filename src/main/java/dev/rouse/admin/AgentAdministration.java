@@ -89,6 +89,13 @@ public class AgentAdministration implements SmartInitializingSingleton {
             throw Problem.invalid(
                     "transport.type", "a command can be declared only in rouse.yaml, under rouse.agents." + name);
         }
+        if (spec.transport() instanceof Transport.Http http
+                && http.headers() != null
+                && http.headers().containsValue(AgentView.HIDDEN)) {
+            throw Problem.invalid(
+                    "transport.headers",
+                    AgentView.HIDDEN + " is how replies show a value; send the value itself again");
+        }
         agents.find(name).ifPresent(this::refuseIfDeclared);
         return apply(name, spec);
     }

@@ -24,7 +24,7 @@ public record AgentView(
         Hold.@Nullable Status status,
         @Nullable String signingSecret) {
 
-    private static final String HIDDEN = "(hidden)";
+    static final String HIDDEN = "(hidden)";
 
     /** The policy after defaults. */
     @JsonInclude(JsonInclude.Include.NON_NULL)

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.rouse.access.Caller;
 import dev.rouse.agent.Agents;
 import dev.rouse.agent.Hold;
+import dev.rouse.api.Json;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.delivery.Census;
 import dev.rouse.delivery.State;
@@ -99,23 +100,41 @@ public class Summaries {
         caller.requireAdmin();
         Census.Snapshot counts = census.current();
         Instant now = clock.instant();
-        List<Held> held = agents.held(now).stream()
-                .map(agent -> new Held(agent.name(), agent.hold().status(now)))
-                .toList();
         List<LiveNode> nodes = membership.roster().nodes().stream()
                 .filter(node -> !node.lapsed())
                 .map(node -> new LiveNode(node.name(), node.draining(), node.startedAt()))
                 .toList();
         return new Summary(
-                Open.of(counts.open(), now), busiest(counts.open(), now), held, recentFailures(), nodes, counts.at());
+                Open.of(counts.open(), now),
+                busiest(counts.open(), now),
+                held(now),
+                recentFailures(),
+                nodes,
+                counts.at());
     }
 
     private List<AgentLoad> busiest(List<Census.Count> counts, Instant now) {
         return counts.stream().collect(Collectors.groupingBy(Census.Count::agentId)).values().stream()
-                .sorted(Comparator.comparingLong(
-                        own -> -own.stream().mapToLong(Census.Count::count).sum()))
+                .map(own -> Map.entry(
+                        own, own.stream().mapToLong(Census.Count::count).sum()))
+                .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
                 .limit(MAX_AGENTS)
+                .map(Map.Entry::getKey)
                 .map(own -> new AgentLoad(agents.nameOf(own.get(0).agentId()), Open.of(own, now)))
+                .toList();
+    }
+
+    // One query, since more agents may be held than the cache has room for.
+    private List<Held> held(Instant now) {
+        return jdbc
+                .sql("select name, hold from agent where hold is not null")
+                .query((row, number) -> new Held(
+                        row.getString("name"),
+                        Json.read(row.getString("hold"), Hold.class).status(now)))
+                .list()
+                .stream()
+                .filter(held -> held.status().state() != Hold.State.ACTIVE)
+                .sorted(Comparator.comparing(Held::name))
                 .toList();
     }
 

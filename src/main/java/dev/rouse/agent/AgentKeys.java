@@ -1,9 +1,13 @@
 package dev.rouse.agent;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.rouse.access.Caller;
 import dev.rouse.access.Credentials;
 import dev.rouse.access.Secrets;
+import dev.rouse.api.Page;
+import dev.rouse.api.Paging;
 import dev.rouse.api.Problem;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.database.Ids;
@@ -11,10 +15,10 @@ import dev.rouse.database.Lookups;
 import dev.rouse.database.Signals;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.springframework.data.domain.Limit;
 import org.springframework.stereotype.Component;
 
 /** Agents' keys: stored hashed, shown once, revocable. */
@@ -60,14 +64,21 @@ public class AgentKeys implements Credentials {
         return rows.save(new KeyRow(owner(caller, name), key, clock.instant())).shown(key);
     }
 
-    public List<Key> list(Caller caller, String name) {
-        return rows.findByAgentIdOrderByCreatedAt(owner(caller, name)).stream()
-                .map(row -> row.shown(null))
-                .toList();
+    /** Oldest first. */
+    public Page<Key> list(Caller caller, String name, Paging paging) {
+        UUID after = requireNonNullElse(paging.after(0, UUID::fromString), Ids.FIRST);
+        return paging.page(
+                rows
+                        .findByAgentIdAndIdGreaterThanOrderById(
+                                owner(caller, name), after, Limit.of(paging.limit() + 1))
+                        .stream()
+                        .map(row -> row.shown(null))
+                        .toList(),
+                Key::id);
     }
 
     public void revoke(Caller caller, String name, String keyId) {
-        if (rows.deleteByIdAndAgentId(Ids.parse("key", keyId), owner(caller, name)) == 0) {
+        if (rows.revoke(Ids.parse("key", keyId), owner(caller, name)) == 0) {
             throw Problem.notFound("key", keyId);
         }
         signals.send(Signals.Kind.KEYS);

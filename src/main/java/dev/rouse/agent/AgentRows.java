@@ -20,9 +20,6 @@ interface AgentRows extends CrudRepository<AgentRow, Integer> {
     @Query("from AgentRow where name > :after and deletedAt is null and id > 1 order by name")
     List<AgentRow> after(String after, Limit limit);
 
-    @Query("select id from AgentRow where hold is not null")
-    List<Integer> withHold();
-
     @Query("select id from AgentRow where hold is not null and throttledUntil <= :now")
     List<Integer> withLapsedThrottle(Instant now);
 

@@ -9,8 +9,6 @@ import dev.rouse.api.Problem;
 import dev.rouse.database.Lookups;
 import dev.rouse.database.Signals;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -86,20 +84,7 @@ public class Agents {
         List<Agent> found = rows.after(after, Limit.of(paging.limit() + 1)).stream()
                 .map(AgentRow::toAgent)
                 .toList();
-        if (found.size() <= paging.limit()) {
-            return new Page<>(found, null);
-        }
-        return new Page<>(
-                found.subList(0, paging.limit()),
-                Paging.cursorAt(found.get(paging.limit() - 1).name()));
-    }
-
-    public List<Agent> held(Instant now) {
-        return rows.withHold().stream()
-                .map(this::get)
-                .filter(agent -> agent.hold().status(now).state() != Hold.State.ACTIVE)
-                .sorted(Comparator.comparing(Agent::name))
-                .toList();
+        return paging.page(found, Agent::name);
     }
 
     public void forgetUnless(int id, long revision) {

@@ -2,20 +2,22 @@ package dev.rouse.agent;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.rouse.api.Checks;
-import dev.rouse.api.Json;
-import dev.rouse.api.JsonMistakes;
+import dev.rouse.api.Lists;
 import dev.rouse.api.Problem;
 import java.time.Duration;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.annotation.JsonDeserialize;
 
 /** How long to wait before each retry. */
+@JsonDeserialize(using = Backoff.Reader.class)
 public sealed interface Backoff {
 
     int MAX_STEPS = 100;
@@ -30,13 +32,19 @@ public sealed interface Backoff {
         return wait.plusMillis((long) (wait.toMillis() * JITTER * chance));
     }
 
-    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
-    static Backoff of(JsonNode json) {
-        if (json.isObject()) {
-            return JsonMistakes.read(json, Growing.class);
+    final class Reader extends ValueDeserializer<Backoff> {
+        @Override
+        public Backoff deserialize(JsonParser parser, DeserializationContext context) {
+            if (parser.isExpectedStartObjectToken()) {
+                return context.readValue(parser, Growing.class);
+            }
+            List<Duration> waits = new ArrayList<>();
+            Lists.read(parser, context, Duration.class, wait -> {
+                waits.add(wait);
+                Lists.limit(waits.size(), MAX_STEPS, "entries");
+            });
+            return new Steps(waits);
         }
-        JsonNode list = json.isArray() ? json : Json.MAPPER.createArrayNode().add(json);
-        return new Steps(Arrays.asList(JsonMistakes.read(list, Duration[].class)));
     }
 
     /** The last step repeats. */
@@ -45,8 +53,6 @@ public sealed interface Backoff {
             if (waits.isEmpty()) {
                 throw Problem.invalid("needs at least one wait, as in [\"2m\"]");
             }
-            Checks.noNulls("", waits);
-            Checks.count("", waits.size(), MAX_STEPS, "entries");
             waits.forEach(wait -> Checks.atMost("", wait, Checks.YEAR));
         }
 
@@ -56,6 +62,7 @@ public sealed interface Backoff {
         }
     }
 
+    @JsonDeserialize // As a plain record, not by the reader above.
     @JsonInclude(JsonInclude.Include.NON_NULL)
     record Growing(
             Duration initial,

@@ -2,14 +2,17 @@ package dev.rouse.agent;
 
 import dev.rouse.access.Caller;
 import dev.rouse.api.Page;
+import dev.rouse.api.Paging;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -33,8 +36,12 @@ class KeyController {
 
     @Operation(summary = "List the ids of an agent's keys (admin)")
     @GetMapping
-    Page<AgentKeys.Key> listKeys(Caller caller, @PathVariable String name) {
-        return new Page<>(keys.list(caller, name), null);
+    Page<AgentKeys.Key> listKeys(
+            Caller caller,
+            @PathVariable String name,
+            @RequestParam @Nullable Integer limit,
+            @RequestParam @Nullable String cursor) {
+        return keys.list(caller, name, Paging.of(limit, cursor));
     }
 
     @Operation(summary = "Revoke a key (admin)")

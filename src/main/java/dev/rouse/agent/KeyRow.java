@@ -1,6 +1,7 @@
 package dev.rouse.agent;
 
 import dev.rouse.access.Secrets;
+import dev.rouse.database.Ids;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
@@ -23,7 +24,7 @@ class KeyRow {
     protected KeyRow() {}
 
     KeyRow(int agentId, String key, Instant now) {
-        this.id = UUID.randomUUID();
+        this.id = Ids.next(now);
         this.agentId = agentId;
         this.hash = Secrets.hash(key);
         this.createdAt = now;

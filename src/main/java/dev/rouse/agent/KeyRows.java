@@ -3,6 +3,8 @@ package dev.rouse.agent;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import org.springframework.data.domain.Limit;
+import org.springframework.data.jpa.repository.Modifying;
 import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.CrudRepository;
 import org.springframework.transaction.annotation.Transactional;
@@ -13,8 +15,10 @@ interface KeyRows extends CrudRepository<KeyRow, UUID> {
             "select k.agentId from KeyRow k join AgentRow a on a.id = k.agentId where k.hash = :hash and a.deletedAt is null")
     Optional<Integer> ownerOf(String hash);
 
-    List<KeyRow> findByAgentIdOrderByCreatedAt(int agentId);
+    List<KeyRow> findByAgentIdAndIdGreaterThanOrderById(int agentId, UUID after, Limit limit);
 
     @Transactional
-    long deleteByIdAndAgentId(UUID id, int agentId);
+    @Modifying
+    @Query("delete from KeyRow where id = :id and agentId = :agentId")
+    int revoke(UUID id, int agentId);
 }

@@ -10,6 +10,7 @@ import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.SequenceInputStream;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.springframework.http.HttpHeaders;
@@ -40,10 +41,16 @@ final class BodyLimit extends HttpFilter {
         int limit = request.getServletPath().endsWith("/triggers/batch") ? BATCH_LIMIT : MIB;
         try {
             refuseAbove(limit, declared);
+            // Many clients send every body in chunks, however small it is.
+            byte[] start = chunked ? request.getInputStream().readNBytes(SMALL + 1) : null;
+            if (start != null && start.length <= SMALL) {
+                chain.doFilter(withBody(request, new ByteArrayInputStream(start)), response);
+                return;
+            }
             int size = chunked ? limit : (int) declared;
             reserve(size);
             try {
-                chain.doFilter(chunked ? readWhole(request, limit) : request, response);
+                chain.doFilter(start == null ? request : readRest(request, start, limit), response);
             } finally {
                 room.release(size);
             }
@@ -72,10 +79,15 @@ final class BodyLimit extends HttpFilter {
         }
     }
 
-    private static HttpServletRequest readWhole(HttpServletRequest request, int limit) throws IOException {
-        byte[] body = request.getInputStream().readNBytes(limit + 1);
+    private static HttpServletRequest readRest(HttpServletRequest request, byte[] start, int limit) throws IOException {
+        byte[] body = new SequenceInputStream(new ByteArrayInputStream(start), request.getInputStream())
+                .readNBytes(limit + 1);
         refuseAbove(limit, body.length);
-        var stream = new ReadBody(new ByteArrayInputStream(body));
+        return withBody(request, new ByteArrayInputStream(body));
+    }
+
+    private static HttpServletRequest withBody(HttpServletRequest request, ByteArrayInputStream body) {
+        var stream = new ReadBody(body);
         return new HttpServletRequestWrapper(request) {
             @Override
             public ServletInputStream getInputStream() {

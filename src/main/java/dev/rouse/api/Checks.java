@@ -79,6 +79,10 @@ public final class Checks {
 
     /** A user's value as a message may show it: short, and on one line. */
     public static String quote(String value) {
-        return Json.write(value.length() > QUOTED_LENGTH ? value.substring(0, QUOTED_LENGTH) + "…" : value);
+        return Json.write(shorten(value));
+    }
+
+    static String shorten(String value) {
+        return value.length() > QUOTED_LENGTH ? value.substring(0, QUOTED_LENGTH) + "…" : value;
     }
 }

@@ -1,23 +1,13 @@
 package dev.rouse.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
-import java.time.Duration;
-import java.time.Instant;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.JsonParser;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
-import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.PropertyNamingStrategies;
-import tools.jackson.databind.SerializationContext;
-import tools.jackson.databind.ValueDeserializer;
-import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.cfg.EnumFeature;
 import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.json.JsonMapper;
@@ -43,12 +33,8 @@ public final class Json {
             .disable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY)
             .enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE, EnumFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
             .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
-            .addModule(new SimpleModule("rouse")
-                    .setDeserializerModifier(new UnknownFieldsFirst())
-                    .addDeserializer(Duration.class, fromText(Durations::parse))
-                    .addSerializer(Duration.class, toText(Durations::format))
-                    .addDeserializer(Instant.class, fromText(Times::parse))
-                    .addSerializer(Instant.class, toText(Instant::toString)))
+            .addModule(new SimpleModule("rouse").setDeserializerModifier(new UnknownFieldsFirst()))
+            .addModule(Scalars.module())
             .build();
 
     private Json() {}
@@ -68,23 +54,5 @@ public final class Json {
 
     public static <T> @Nullable T readIfPresent(@Nullable String stored, Class<T> type) {
         return stored == null ? null : read(stored, type);
-    }
-
-    private static <T> ValueDeserializer<T> fromText(Function<String, T> parse) {
-        return new ValueDeserializer<>() {
-            @Override
-            public T deserialize(JsonParser parser, DeserializationContext context) {
-                return parse.apply(requireNonNullElse(parser.getString(), ""));
-            }
-        };
-    }
-
-    private static <T> ValueSerializer<T> toText(Function<T, String> format) {
-        return new ValueSerializer<>() {
-            @Override
-            public void serialize(T value, JsonGenerator generator, SerializationContext context) {
-                generator.writeString(format.apply(value));
-            }
-        };
     }
 }

@@ -95,8 +95,9 @@ public final class JsonMistakes {
 
     private static String path(JacksonException mistake) {
         String path = mistake.getPath().stream()
-                .map(step ->
-                        step.getPropertyName() == null ? "[" + step.getIndex() + "]" : "." + step.getPropertyName())
+                .map(step -> step.getPropertyName() == null
+                        ? "[" + step.getIndex() + "]"
+                        : "." + Checks.shorten(step.getPropertyName()))
                 .collect(Collectors.joining());
         return path.startsWith(".") ? path.substring(1) : path;
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,13 @@ public record Paging(int limit, @Nullable String cursor) {
     public static String cursorAt(Object... key) {
         String joined = Arrays.stream(key).map(String::valueOf).collect(Collectors.joining(" "));
         return Base64.getUrlEncoder().withoutPadding().encodeToString(joined.getBytes(UTF_8));
+    }
+
+    /** The page of a query that asked for one item more than the limit. */
+    public <T> Page<T> page(List<T> found, Function<T, Object> key) {
+        return found.size() <= limit
+                ? new Page<>(found, null)
+                : new Page<>(found.subList(0, limit), cursorAt(key.apply(found.get(limit - 1))));
     }
 
     /** One part of the cursor's key, or null on the first page. */

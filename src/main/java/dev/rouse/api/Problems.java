@@ -1,7 +1,9 @@
 package dev.rouse.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import org.apache.tomcat.util.http.InvalidParameterException;
@@ -15,6 +17,7 @@ import org.springframework.http.MediaType;
 import org.springframework.http.converter.HttpMessageNotReadableException;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.HttpMediaTypeNotSupportedException;
+import org.springframework.web.bind.MissingServletRequestParameterException;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
 import org.springframework.web.servlet.resource.NoResourceFoundException;
@@ -30,12 +33,19 @@ public class Problems {
     record Body(String type, String title, int status, String code, String detail) {}
 
     @ExceptionHandler
-    void answer(Exception thrown, HttpServletResponse response) throws IOException {
-        if (!response.isCommitted() && !DisconnectedClientHelper.isClientDisconnectedException(thrown)) {
+    void answer(Exception thrown, HttpServletRequest request, HttpServletResponse response) throws IOException {
+        // A lost database connection has the same root causes as a client that hung up.
+        boolean clientHasGone =
+                DisconnectedClientHelper.isClientDisconnectedException(thrown) && !DatabaseFaults.isPassing(thrown);
+        if (!response.isCommitted() && !clientHasGone) {
             if (thrown instanceof ErrorResponse refusal) {
                 refusal.getHeaders().forEach((name, values) -> response.setHeader(name, String.join(", ", values)));
             }
-            write(of(thrown), response);
+            write(
+                    thrown instanceof NoResourceFoundException
+                            ? Problem.notFound("endpoint", request.getRequestURI())
+                            : of(thrown),
+                    response);
         }
     }
 
@@ -50,8 +60,13 @@ public class Problems {
             case TOO_MANY_REQUESTS -> response.setHeader(HttpHeaders.RETRY_AFTER, "60");
             default -> {}
         }
-        var body = new Body("about:blank", status.getReasonPhrase(), status.value(), problem.code(), problem.detail());
-        response.getOutputStream().write(Json.MAPPER.writeValueAsBytes(body));
+        response.getOutputStream().write(json(problem).getBytes(UTF_8));
+    }
+
+    static String json(Problem problem) {
+        HttpStatus status = problem.status();
+        return Json.write(
+                new Body("about:blank", status.getReasonPhrase(), status.value(), problem.code(), problem.detail()));
     }
 
     public static Problem of(Throwable thrown) {
@@ -73,8 +88,8 @@ public class Problems {
         if (thrown instanceof HttpMediaTypeNotSupportedException) {
             return ofStatus(HttpStatus.UNSUPPORTED_MEDIA_TYPE, "Content-Type: must be application/json");
         }
-        if (thrown instanceof NoResourceFoundException missing) {
-            return Problem.notFound("endpoint", "/" + missing.getResourcePath());
+        if (thrown instanceof MissingServletRequestParameterException missing) {
+            return Problem.invalid(missing.getParameterName(), "is required");
         }
         if (thrown instanceof ErrorResponse refusal) {
             return ofStatus(
@@ -99,7 +114,7 @@ public class Problems {
         return problem.in(requireNonNullElse(mismatch.getPropertyName(), ""));
     }
 
-    private static Problem ofStatus(HttpStatus status, String detail) {
+    static Problem ofStatus(HttpStatus status, String detail) {
         return new Problem(status, status == HttpStatus.BAD_REQUEST ? "invalid_request" : Words.of(status), detail);
     }
 }

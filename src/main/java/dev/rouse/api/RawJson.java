@@ -3,10 +3,12 @@ package dev.rouse.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.SerializationContext;
@@ -36,6 +38,11 @@ public record RawJson(String text) {
         return Json.MAPPER.readTree(text);
     }
 
+    /** Whether the two differ at most in key order and spelling. No tree is built, which can take 30 times the text. */
+    public boolean sameValueAs(RawJson other) {
+        return equals(other) || Fingerprints.of(text) == Fingerprints.of(other.text);
+    }
+
     static final class Writer extends ValueSerializer<RawJson> {
         @Override
         public void serialize(RawJson value, JsonGenerator generator, SerializationContext context) {
@@ -44,6 +51,10 @@ public record RawJson(String text) {
     }
 
     static final class Reader extends ValueDeserializer<RawJson> {
+
+        private static final int EXPONENT_DIGITS = 9;
+        private static final Pattern HUGE_EXPONENT = Pattern.compile("[eE][+-]?\\d{" + (EXPONENT_DIGITS + 1) + "}");
+
         @Override
         public RawJson deserialize(JsonParser parser, DeserializationContext context) {
             var bytes = new ByteArrayOutputStream(512);
@@ -51,13 +62,23 @@ public record RawJson(String text) {
                     Json.MAPPER.tokenStreamFactory().createGenerator(ObjectWriteContext.empty(), bytes)) {
                 do {
                     if (parser.currentToken().isNumeric()) {
-                        copy.writeNumber(parser.getString());
+                        copy.writeNumber(withinRange(parser.getString()));
                     } else {
                         copy.copyCurrentEvent(parser);
                     }
                 } while (!copy.streamWriteContext().inRoot() && parser.nextToken() != null);
             }
             return new RawJson(bytes.toString(UTF_8));
+        }
+
+        // Such a number could be passed on, but never read back as a tree.
+        private static String withinRange(String number) {
+            if (number.length() > EXPONENT_DIGITS
+                    && HUGE_EXPONENT.matcher(number).find()) {
+                throw new StreamConstraintsException(
+                        "a number's exponent has more than " + EXPONENT_DIGITS + " digits");
+            }
+            return number;
         }
     }
 }

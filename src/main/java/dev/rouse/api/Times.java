@@ -1,5 +1,7 @@
 package dev.rouse.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -10,16 +12,16 @@ import java.util.regex.Pattern;
 public final class Times {
 
     private static final Pattern SPACE_BEFORE_TIME = Pattern.compile("^(\\d{4}-\\d\\d-\\d\\d) ");
-    // An unescaped plus sign arrives from a query string as a space.
-    private static final Pattern SPACE_BEFORE_OFFSET = Pattern.compile(" (\\d\\d:\\d\\d)$");
+    // An unescaped plus sign arrives from a query string as a space, and strftime writes no colon.
+    private static final Pattern OFFSET = Pattern.compile("(?: ?(-)| ?\\+| {1,2})(\\d\\d):?(\\d\\d)$");
 
     private Times() {}
 
     public static Instant parse(String typed) {
         String text = SPACE_BEFORE_TIME.matcher(typed.strip()).replaceFirst("$1T");
         try {
-            OffsetDateTime time =
-                    OffsetDateTime.parse(SPACE_BEFORE_OFFSET.matcher(text).replaceFirst("+$1"));
+            OffsetDateTime time = OffsetDateTime.parse(
+                    OFFSET.matcher(text).replaceFirst(offset -> requireNonNullElse(offset.group(1), "+") + "$2:$3"));
             if (time.getYear() < 1970 || time.getYear() > 2200) {
                 throw Problem.invalid(Checks.quote(typed) + " is outside the years 1970 to 2200");
             }

@@ -22,7 +22,7 @@ import org.springframework.stereotype.Component;
  * then besides, which catches what happens on other nodes or merely falls due.
  */
 @Component
-public class Waiters implements SmartLifecycle {
+public class Waiters implements SmartLifecycle, AutoCloseable {
 
     private static final Duration MAX_WAIT = Duration.ofSeconds(60);
     private static final int MAX_WAITERS = 6_000;
@@ -81,7 +81,12 @@ public class Waiters implements SmartLifecycle {
     public void stop() {
         open = false;
         byTopic.keySet().forEach(this::signal);
-        lookers.shutdown();
+    }
+
+    /** Not before the server has stopped, since a request may be about to wait. */
+    @Override
+    public void close() {
+        lookers.shutdownNow();
     }
 
     @Override

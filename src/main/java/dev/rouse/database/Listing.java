@@ -57,16 +57,30 @@ public final class Listing {
         return this;
     }
 
-    String sql(String select, int limit) {
-        String ending = " order by " + order + " limit " + limit;
+    /** The database cuts the page, so that large rows which are not shown are never sent. */
+    String sql(String select, int limit, int maxBytes) {
+        String rows = rows(" order by " + order + " limit " + (limit + 1));
+        return """
+                select *
+                from (select *, lead(true, 1, false) over earlier as has_next,
+                             coalesce(sum(bytes) over earlier - bytes, 0) as bytes_before
+                      from (%1$s) as found
+                      window earlier as (order by %2$s rows unbounded preceding)) as page
+                where bytes_before <= %3$d
+                order by %2$s
+                limit %4$d
+                """.formatted(select.formatted(rows), order, maxBytes, limit);
+    }
+
+    /** All that match, as a subquery. The ending applies to each branch and to their union. */
+    String rows(String ending) {
         String filter = String.join(" and ", conditions);
         String branches = sources.stream()
                 .flatMap(source -> alternatives.stream()
                         .map(alternative ->
                                 "(select * from %s where %s and %s%s)".formatted(source, filter, alternative, ending)))
                 .collect(Collectors.joining(" union all "));
-        String rows = "(select * from (" + branches + ") branches" + ending + ")";
-        return "select * from (" + select.formatted(rows) + ") page order by " + order;
+        return "(select * from (" + branches + ") branches" + ending + ")";
     }
 
     Map<String, Object> parameters() {

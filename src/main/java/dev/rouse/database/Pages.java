@@ -7,7 +7,9 @@ import dev.rouse.api.Paging;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import org.springframework.jdbc.core.ResultSetExtractor;
 import org.springframework.jdbc.core.RowMapper;
+import org.springframework.jdbc.core.RowMapperResultSetExtractor;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.PlatformTransactionManager;
@@ -17,8 +19,8 @@ import org.springframework.transaction.support.TransactionTemplate;
 @Component
 public class Pages {
 
-    private static final long MAX_BYTES = 4 << 20;
-    private static final int ROWS_AT_A_TIME = 16;
+    /** What one reply may carry of users' text, apart from the item that crosses the mark. */
+    public static final int MAX_BYTES = 4 << 20;
 
     private final JdbcClient jdbc;
     private final TransactionTemplate transaction;
@@ -34,24 +36,27 @@ public class Pages {
      */
     public <T> Page<T> read(
             String select, Listing listing, Paging paging, RowMapper<T> mapper, Function<T, String> cursorAt) {
+        return query(listing.sql(select, paging.limit(), MAX_BYTES), listing, rows -> {
+            List<T> items = new ArrayList<>();
+            boolean more = false;
+            while (rows.next()) {
+                items.add(mapper.mapRow(rows, items.size()));
+                more = rows.getBoolean("has_next");
+            }
+            return new Page<>(items, more ? cursorAt.apply(items.get(items.size() - 1)) : null);
+        });
+    }
+
+    /** @param select a query that sums up all of the listing's rows, which stand at its {@code %s} */
+    public <T> List<T> aggregate(String select, Listing listing, RowMapper<T> mapper) {
+        return query(select.formatted(listing.rows("")), listing, new RowMapperResultSetExtractor<>(mapper));
+    }
+
+    private <R> R query(String sql, Listing listing, ResultSetExtractor<R> extractor) {
         return requireNonNull(transaction.execute(status -> {
             // The best index depends on how common the filters' values are.
             jdbc.sql("set local plan_cache_mode = force_custom_plan").update();
-            return jdbc.sql(listing.sql(select, paging.limit() + 1))
-                    .withFetchSize(ROWS_AT_A_TIME)
-                    .params(listing.parameters())
-                    .query(rows -> {
-                        List<T> items = new ArrayList<>();
-                        long bytes = 0;
-                        while (rows.next()) {
-                            if (items.size() == paging.limit() || bytes > MAX_BYTES) {
-                                return new Page<>(items, cursorAt.apply(items.get(items.size() - 1)));
-                            }
-                            bytes += rows.getLong("bytes");
-                            items.add(mapper.mapRow(rows, items.size()));
-                        }
-                        return new Page<>(items, null);
-                    });
+            return jdbc.sql(sql).params(listing.parameters()).query(extractor);
         }));
     }
 }

@@ -38,11 +38,17 @@ public class Deliveries {
             from %s as d,
                 lateral (select source_id, workflow_id, created_at from trigger where id = d.trigger_id limit 1) as t
             """;
-    private static final String BETWEEN = SELECT.formatted("delivery") + """
-            where d.id between :first and :last
-              and (:agent::integer is null or :agent::integer in (d.sender_id, d.recipient_id))
-            order by d.id
-            """;
+    // A thousand results of 1 MiB each fit in no reply, so those past the budget are left out.
+    private static final String BETWEEN = SELECT.formatted("""
+            (select id, trigger_id, recipient_id, sender_id, thread_key, state, attempt, max_attempts, due_at,
+                    expires_at, ended_at, last_error, read, case when fits then result end as result,
+                    result_truncated or (result is not null and not fits) as result_truncated
+             from (select *, sum(octet_length(result)) over (order by id) <= :budget as fits
+                   from delivery
+                   where id between :first and :last
+                     and (:agent::integer is null or :agent::integer in (sender_id, recipient_id))) as sized)
+            """) + "order by d.id";
+
     private static final String ATTEMPTS = """
             select serial, attempt, started_at, at as ended_at, node, error
             from event where delivery_id = :id and started_at is not null
@@ -71,13 +77,14 @@ public class Deliveries {
 
     public DeliveryView get(Caller caller, String typedId) {
         UUID id = Ids.parse("delivery", typedId);
-        return between(caller, id, id, this::attemptsOf).stream()
+        return between(caller, id, id, Integer.MAX_VALUE, this::attemptsOf).stream()
                 .findFirst()
                 .orElseThrow(() -> Problem.notFound("delivery", typedId));
     }
 
-    public List<DeliveryView> ofTrigger(Caller caller, UUID triggerId) {
-        return between(caller, triggerId, Ids.lastDelivery(triggerId), id -> null);
+    /** Results beyond the first {@code resultBytes} are left out, and flagged as truncated. */
+    public List<DeliveryView> ofTrigger(Caller caller, UUID triggerId, int resultBytes) {
+        return between(caller, triggerId, Ids.lastDelivery(triggerId), resultBytes, id -> null);
     }
 
     public Page<DeliveryView> list(Caller caller, DeliveryFilter filter, Order order, Paging paging) {
@@ -101,7 +108,7 @@ public class Deliveries {
                 delivery -> Paging.cursorAt(requireNonNull(delivery.nextAttemptAt()), delivery.id()));
     }
 
-    private Listing listing(Caller caller, DeliveryFilter filter, String order) {
+    Listing listing(Caller caller, DeliveryFilter filter, String order) {
         return new Listing(filter.sources(), order)
                 .whereEither("recipient_id", "sender_id", caller.scope())
                 .where("state = ?", Words.ofNullable(filter.state()))
@@ -114,10 +121,15 @@ public class Deliveries {
     }
 
     private List<DeliveryView> between(
-            Caller caller, UUID first, UUID last, Function<UUID, @Nullable List<DeliveryView.Attempt>> attempts) {
+            Caller caller,
+            UUID first,
+            UUID last,
+            int resultBytes,
+            Function<UUID, @Nullable List<DeliveryView.Attempt>> attempts) {
         return jdbc.sql(BETWEEN)
                 .param("first", first)
                 .param("last", last)
+                .param("budget", resultBytes)
                 .param("agent", caller.isAdmin() ? null : caller.agentId())
                 .query(mapper(attempts))
                 .list();

@@ -20,6 +20,9 @@ import org.springframework.stereotype.Component;
 @Component
 class FailureNotices {
 
+    // The floor of every stated wait, which is also what Rouse itself allows after a stale connection.
+    private static final Duration NOT_WORTH_SAYING = Duration.ofSeconds(1);
+
     private record Payload(
             UUID deliveryId,
             UUID triggerId,
@@ -66,7 +69,9 @@ class FailureNotices {
         Failure error = requireNonNull(failure.error());
         String to = agents.nameOf(delivery.recipientId());
         Duration wait = failure.statedWait();
-        Instant back = wait == null ? null : now.plus(wait).truncatedTo(ChronoUnit.SECONDS);
+        Instant back = wait == null || wait.compareTo(NOT_WORTH_SAYING) <= 0
+                ? null
+                : now.plus(wait).truncatedTo(ChronoUnit.SECONDS);
         String content = "Trigger to %s failed after %d %s: %s%s"
                 .formatted(
                         to,

@@ -34,7 +34,7 @@ public class Retention {
                   and not exists(select from open_delivery where id between t.id and delivery_id(t.id, -1) offset 0)
                   and not exists(select from ended_delivery
                                  where id between t.id and delivery_id(t.id, -1)
-                                   and (ended_at >= :before or (not read and (state = 'stored' or sender_id = 0)))
+                                   and (ended_at >= :before or (not read and state <> 'canceled' and (state = 'stored' or sender_id = 0)))
                                  offset 0)
                 returning id as first, delivery_id(id, -1) as last, thread_key
             ), deliveries as (

@@ -3,6 +3,7 @@ package dev.rouse.inbox;
 import dev.rouse.access.Caller;
 import dev.rouse.api.Page;
 import dev.rouse.api.Paging;
+import dev.rouse.api.Problem;
 import dev.rouse.delivery.Deliveries;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -84,6 +85,9 @@ class InboxController {
             @RequestParam @Nullable Duration wait,
             @RequestParam @Nullable Integer limit,
             @RequestParam @Nullable String cursor) {
+        if (wait != null && order == Deliveries.Order.NEWEST) {
+            throw Problem.invalid("wait", "follows the feed forwards; leave out order=newest");
+        }
         var filter = new Activity.Filter(agent, triggerId, threadKey, type);
         return order == Deliveries.Order.OLDEST
                 ? activity.tail(caller, filter, Paging.of(limit, cursor), wait)

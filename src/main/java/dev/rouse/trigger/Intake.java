@@ -1,5 +1,7 @@
 package dev.rouse.trigger;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.rouse.access.Caller;
 import dev.rouse.agent.Agent;
 import dev.rouse.agent.Agents;
@@ -7,17 +9,20 @@ import dev.rouse.api.Checks;
 import dev.rouse.api.Problem;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.database.Hiccups;
+import dev.rouse.database.Pages;
 import dev.rouse.delivery.DeliveryView;
 import dev.rouse.delivery.NewDelivery;
+import dev.rouse.delivery.Origin;
 import dev.rouse.delivery.Outbox;
 import dev.rouse.delivery.Trigger;
 import dev.rouse.delivery.Triggers;
 import dev.rouse.dispatch.Submissions;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.springframework.stereotype.Service;
 
@@ -25,7 +30,7 @@ import org.springframework.stereotype.Service;
 @Service
 public class Intake {
 
-    private static final int MAX_DELIVERIES = 10_000;
+    static final int MAX_DELIVERIES = 10_000;
 
     /** @param added whether the request stored anything new */
     public record Accepted(TriggerView trigger, boolean added) {}
@@ -66,22 +71,19 @@ public class Intake {
         return submissions
                 .submit(trigger, () -> addressing.recipients(request.to()))
                 .map(stored -> fresh(trigger, stored))
-                .orElseGet(() ->
-                        hiccups.inTransaction(() -> repeat(new Draft(trigger, addressing.recipients(request.to())))));
+                .orElseGet(() -> hiccups.inTransaction(
+                        () -> repeat(new Draft(trigger, addressing.recipients(request.to())), Pages.MAX_BYTES)));
     }
 
     /** All or nothing, so it has a transaction of its own. */
     public List<Accepted> acceptAll(Sending sending, List<TriggerRequest> requests) {
-        Checks.count(
-                "triggers",
-                requests.stream().mapToInt(request -> request.to().size()).sum(),
-                MAX_DELIVERIES,
-                "deliveries");
-        List<Draft> drafts = eachOf(
-                requests.size(),
-                i -> new Draft(
-                        mint(sending, requests.get(i)),
-                        addressing.recipients(requests.get(i).to())));
+        List<Draft> drafts = IntStream.range(0, requests.size())
+                .mapToObj(i -> at(
+                        i,
+                        () -> new Draft(
+                                mint(sending, requests.get(i)),
+                                addressing.recipients(requests.get(i).to()))))
+                .toList();
         List<List<NewDelivery>> deliveries = drafts.stream()
                 .map(draft -> address(draft.trigger(), draft.recipients()))
                 .toList();
@@ -90,11 +92,14 @@ public class Intake {
                             drafts.stream().map(Draft::trigger).toList(),
                             deliveries.stream().flatMap(List::stream).toList())
                     .repeats();
-            return eachOf(
-                    drafts.size(),
-                    i -> repeats.contains(drafts.get(i).trigger().id())
-                            ? repeat(drafts.get(i))
-                            : fresh(drafts.get(i).trigger(), deliveries.get(i)));
+            var accepted = new Accepted[drafts.size()];
+            for (int i : inLockOrder(drafts)) {
+                Draft draft = drafts.get(i);
+                accepted[i] = repeats.contains(draft.trigger().id())
+                        ? at(i, () -> repeat(draft, Pages.MAX_BYTES / drafts.size()))
+                        : fresh(draft.trigger(), deliveries.get(i));
+            }
+            return List.of(accepted);
         });
     }
 
@@ -120,7 +125,7 @@ public class Intake {
     }
 
     /** Answers with the stored trigger, after adding the recipients that it lacks. */
-    private Accepted repeat(Draft draft) {
+    private Accepted repeat(Draft draft, int resultBytes) {
         // Retention may have taken the original this very moment; the sender's next try then stores a new one.
         Trigger original = triggers.lockOriginalOf(draft.trigger()).orElseThrow(Problem::saturated);
         original.message().differenceFrom(draft.trigger().message()).ifPresent(field -> {
@@ -129,7 +134,7 @@ public class Intake {
                             "already names trigger %s, which has another %s".formatted(original.id(), field))
                     .in("source_id");
         });
-        TriggerView stored = reader.view(Caller.ADMIN, original);
+        TriggerView stored = reader.view(Caller.ADMIN, original, resultBytes);
         Set<String> served = Set.copyOf(stored.to());
         List<Agent> missing = draft.recipients().stream()
                 .filter(agent -> !served.contains(agent.name()))
@@ -144,7 +149,7 @@ public class Intake {
                 TriggerRequest.MAX_RECIPIENTS,
                 "recipients with the earlier ones");
         outbox.post(List.of(), address(original, missing));
-        return new Accepted(reader.view(Caller.ADMIN, original), true);
+        return new Accepted(reader.view(Caller.ADMIN, original, resultBytes), true);
     }
 
     private List<NewDelivery> address(Trigger trigger, List<Agent> recipients) {
@@ -153,15 +158,22 @@ public class Intake {
                 .toList();
     }
 
-    private static <T> List<T> eachOf(int count, IntFunction<T> step) {
-        return IntStream.range(0, count)
-                .mapToObj(i -> {
-                    try {
-                        return step.apply(i);
-                    } catch (Problem problem) {
-                        throw problem.in("triggers[" + i + "]");
-                    }
-                })
+    /** A repeat locks its original, so two batches in opposite orders would deadlock. */
+    private static List<Integer> inLockOrder(List<Draft> drafts) {
+        return IntStream.range(0, drafts.size())
+                .boxed()
+                .sorted(Comparator.comparing(
+                        i -> drafts.get(i).trigger().origin(),
+                        Comparator.comparingInt(Origin::senderId)
+                                .thenComparing(origin -> requireNonNullElse(origin.sourceId(), ""))))
                 .toList();
+    }
+
+    private static <T> T at(int index, Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (Problem problem) {
+            throw problem.in("triggers[" + index + "]");
+        }
     }
 }

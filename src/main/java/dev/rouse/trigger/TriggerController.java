@@ -1,7 +1,6 @@
 package dev.rouse.trigger;
 
 import dev.rouse.access.Caller;
-import dev.rouse.api.Checks;
 import dev.rouse.api.Page;
 import dev.rouse.api.Problem;
 import io.swagger.v3.oas.annotations.Operation;
@@ -26,18 +25,6 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1/triggers")
 class TriggerController {
-
-    private static final int MAX_BATCH = 1_000;
-
-    record Batch(List<TriggerRequest> triggers) {
-        Batch {
-            Checks.noNulls("triggers", Checks.required("triggers", triggers));
-            Checks.count("triggers", triggers.size(), MAX_BATCH, "triggers");
-            if (triggers.isEmpty()) {
-                throw Problem.invalid("triggers", "needs at least one trigger");
-            }
-        }
-    }
 
     private final Intake intake;
     private final TriggerReader reader;

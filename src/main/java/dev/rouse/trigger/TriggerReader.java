@@ -5,6 +5,7 @@ import dev.rouse.agent.Agents;
 import dev.rouse.api.Problem;
 import dev.rouse.api.Waiters;
 import dev.rouse.database.Ids;
+import dev.rouse.database.Pages;
 import dev.rouse.delivery.Deliveries;
 import dev.rouse.delivery.Trigger;
 import dev.rouse.delivery.Triggers;
@@ -35,14 +36,16 @@ public class TriggerReader {
     public CompletableFuture<TriggerView> get(Caller caller, String typedId, @Nullable Duration wait) {
         UUID id = Ids.parse("trigger", typedId);
         Supplier<TriggerView> read = () -> triggers.find(id)
-                .map(trigger -> view(caller, trigger))
+                .map(trigger -> view(caller, trigger, Pages.MAX_BYTES))
                 .filter(view -> !view.deliveries().isEmpty())
                 .orElseThrow(() -> Problem.notFound("trigger", typedId));
         return waiters.await(id, wait, read, TriggerView::hasEnded);
     }
 
-    TriggerView view(Caller caller, Trigger trigger) {
+    TriggerView view(Caller caller, Trigger trigger, int resultBytes) {
         return TriggerView.of(
-                trigger, agents.nameOf(trigger.origin().senderId()), deliveries.ofTrigger(caller, trigger.id()));
+                trigger,
+                agents.nameOf(trigger.origin().senderId()),
+                deliveries.ofTrigger(caller, trigger.id(), resultBytes));
     }
 }

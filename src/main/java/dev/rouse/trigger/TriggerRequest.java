@@ -2,11 +2,11 @@ package dev.rouse.trigger;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonFormat;
 import dev.rouse.agent.Agent;
 import dev.rouse.agent.Retry;
 import dev.rouse.agent.Wishes;
 import dev.rouse.api.Checks;
+import dev.rouse.api.Lists;
 import dev.rouse.api.Problem;
 import dev.rouse.api.RawJson;
 import dev.rouse.delivery.Message;
@@ -14,14 +14,20 @@ import dev.rouse.delivery.Priority;
 import dev.rouse.delivery.Terms;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.annotation.JsonDeserialize;
 
 /** A trigger as a sender states it. */
 public record TriggerRequest(
         @Nullable String from,
 
-        @JsonFormat(with = JsonFormat.Feature.ACCEPT_SINGLE_VALUE_AS_ARRAY)
+        @JsonDeserialize(using = TriggerRequest.Recipients.class)
         List<String> to,
 
         @Nullable String sourceId,
@@ -42,12 +48,9 @@ public record TriggerRequest(
     private static final int MAX_SUBJECT = 1_000;
 
     public TriggerRequest {
-        Checks.noNulls("to", Checks.required("to", to));
-        to = to.stream().map(Agent::normalize).distinct().toList();
-        if (to.isEmpty()) {
+        if (Checks.required("to", to).isEmpty()) {
             throw Problem.invalid("to", "needs at least one recipient");
         }
-        Checks.count("to", to.size(), MAX_RECIPIENTS, "recipients");
         Checks.label("source_id", sourceId);
         Checks.label("type", type);
         Checks.label("thread_key", threadKey);
@@ -57,6 +60,19 @@ public record TriggerRequest(
         Checks.positive("timeout", timeout, Checks.DAY);
         if (delay != null && notBefore != null) {
             throw Problem.invalid("not_before", "replaces delay; give one of the two");
+        }
+    }
+
+    /** One name or a list, in which repeats do not count. */
+    static final class Recipients extends ValueDeserializer<List<String>> {
+        @Override
+        public List<String> deserialize(JsonParser parser, DeserializationContext context) {
+            Set<String> names = new LinkedHashSet<>();
+            Lists.read(parser, context, String.class, name -> {
+                names.add(Agent.normalize(name));
+                Lists.limit(names.size(), MAX_RECIPIENTS, "recipients");
+            });
+            return List.copyOf(names);
         }
     }
 

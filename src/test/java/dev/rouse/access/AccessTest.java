@@ -156,7 +156,7 @@ class AccessTest {
             assertThat(answer.body()).as("%s", request).doesNotContain(SECRET);
             check.accept(request, answer);
         }
-        assertThat(tables()).isEqualTo(before);
+        tables().forEach((table, rows) -> assertThat(rows).as(table).isEqualTo(before.get(table)));
     }
 
     private static Stream<Request> mappedRequests() {
@@ -214,12 +214,12 @@ class AccessTest {
         return Stream.concat(reads, tools);
     }
 
-    /** Everything stored, but for the leases, which renew themselves. */
+    /** Everything stored, but for the leases and the dashboard's tallies, which change by themselves. */
     private static Map<String, String> tables() {
         JdbcClient jdbc = rouse.bean(JdbcClient.class);
         return jdbc
                 .sql(
-                        "select tablename from pg_tables where schemaname = 'public' and tablename not in ('node', 'ownership')")
+                        "select tablename from pg_tables where schemaname = 'public' and tablename not in ('node', 'ownership', 'outcome_count', 'outcome_mark')")
                 .query(String.class)
                 .list()
                 .stream()

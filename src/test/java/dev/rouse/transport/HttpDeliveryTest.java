@@ -171,6 +171,15 @@ class HttpDeliveryTest extends WithSender {
     }
 
     @Test
+    void aPooledConnectionThatIsClosedJustAsItIsUsedIsRetriedWithinSeconds() {
+        String name = agent(inTurn(reply(200, "kept alive"), (call, exchange) -> exchange.close(), ok()));
+        sendAndAwait("delivered", name);
+
+        assertThat(text(api.delivery(sendAndAwait("delivered", name)), "/attempt"))
+                .isEqualTo("2");
+    }
+
+    @Test
     void anUntrustedCertificateIsAMistakeInTheConfigurationAndNothingIsSent() throws Exception {
         HttpsServer server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.setHttpsConfigurator(new HttpsConfigurator(selfSigned()));

@@ -2,6 +2,8 @@ package dev.rouse.dispatch;
 
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletRequestWrapper;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -21,9 +23,14 @@ final class HangUpWatch implements DeferredResultProcessingInterceptor, ReadList
     private volatile boolean failed;
 
     HangUpWatch(HttpServletRequest request) throws IOException {
-        input = request.getInputStream();
+        input = unwrapped(request).getInputStream();
         input.transferTo(OutputStream.nullOutputStream());
         WebAsyncUtils.getAsyncManager(request).registerDeferredResultInterceptor(this, this);
+    }
+
+    // A wrapper may serve a copy of the body, which knows nothing of the socket.
+    private static ServletRequest unwrapped(ServletRequest request) {
+        return request instanceof ServletRequestWrapper wrapper ? unwrapped(wrapper.getRequest()) : request;
     }
 
     boolean hungUp() {

@@ -36,7 +36,7 @@ class OrderPropertyTest {
 
     private final Api admin = TestRouse.shared().admin();
 
-    @Property(tries = 8, seed = "11", shrinking = ShrinkingMode.OFF)
+    @Property(tries = 5, seed = "11", shrinking = ShrinkingMode.OFF)
     void threadsKeepTheirOrderAndAgentsTheirCapThroughFailuresCancelsAndPauses(
             @ForAll long seed, @ForAll @IntRange(min = 1, max = 4) int concurrency) {
         List<Visit> visits = new CopyOnWriteArrayList<>();

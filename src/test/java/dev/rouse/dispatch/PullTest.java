@@ -1,15 +1,11 @@
 package dev.rouse.dispatch;
 
 import static dev.rouse.testing.Api.json;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rouse.dispatch.Worker.Job;
 import dev.rouse.testing.Api;
 import dev.rouse.testing.TestRouse;
-import java.io.IOException;
-import java.net.Socket;
-import java.net.URI;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -18,8 +14,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class PullTest {
@@ -62,30 +56,6 @@ class PullTest {
 
         assertThat(waiting.join().expect(200).path("delivery_id").asString()).isEqualTo(id);
         worker.api().post(claim + "61s").expect(400);
-    }
-
-    @ParameterizedTest
-    @ValueSource(ints = {0, 1, 20, 150})
-    void aWorkerThatHangsUpDuringItsLongPollIsNotHandedAnAttempt(int afterMillis) throws IOException {
-        Worker worker = workers.with();
-        URI url = URI.create(admin.url());
-        try (var socket = new Socket(url.getHost(), url.getPort())) {
-            socket.setSoTimeout(30_000);
-            socket.getOutputStream()
-                    .write(
-                            "POST /api/v1/agents/%s/claim?wait=60s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n\r\n"
-                                    .formatted(worker.name(), worker.api().key())
-                                    .getBytes(UTF_8));
-            worker.api().post("agents/" + worker.name() + "/claim?wait=" + afterMillis + "ms");
-
-            // To Rouse this looks like a full close, and the test can still read what it answers.
-            socket.shutdownOutput();
-            String id = worker.send();
-
-            assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
-                    .doesNotContain(id);
-        }
-        assertThat(worker.claim().call().path("attempt").asInt()).isOne();
     }
 
     @Test

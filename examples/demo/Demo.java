@@ -24,17 +24,12 @@ public final class Demo {
     }
 
     /** The arguments are the jar, a scratch folder, and "stay" or "exit". */
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws IOException {
+        System.out.println("Starting Rouse, with backoffs of 2s and 3s in place of 2m and 10m...");
+        var service = new Service(Path.of(arguments[0]), Path.of(arguments[1]));
         try {
-            System.out.println("Starting Rouse, with backoffs of 2s and 3s in place of 2m and 10m...");
-            var service = new Service(Path.of(arguments[0]), Path.of(arguments[1]));
             Client admin = service.awaitReady();
-            System.out.printf("""
-
-                      Dashboard   %1$s
-                      Admin key   %2$s
-                      Try         curl -H "Authorization: Bearer $(cat '%2$s')" %1$s/api/v1/deliveries
-                    """, admin.url(), service.keyFile());
+            welcome(admin.url(), service.keyFile());
             Endpoints.register(admin);
             new Demo(admin).tour();
             if (arguments[2].equals("stay")) {
@@ -44,9 +39,20 @@ public final class Demo {
             }
             System.exit(0);
         } catch (IOException | InterruptedException | RuntimeException e) {
-            System.err.println("\nThe demo failed. " + e.getMessage());
+            if (!service.isStopping()) {
+                System.err.println("\nThe demo failed. " + e.getMessage());
+            }
             System.exit(1);
         }
+    }
+
+    private static void welcome(String url, Path keyFile) {
+        System.out.printf("""
+
+                  Dashboard   %1$s
+                  Admin key   %2$s
+                  Try         curl -H "Authorization: Bearer $(cat '%2$s')" %1$s/api/v1/deliveries
+                """, url, keyFile);
     }
 
     private void tour() throws IOException, InterruptedException {

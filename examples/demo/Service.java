@@ -26,12 +26,14 @@ final class Service {
                   transport: {type: command, argv: [wc, -w], stdin: text}
             """;
 
-    // The pipe on standard input closes however the demo ends, even by kill -9, and that stops Rouse.
-    private static final String TETHER = "exec 3<&0; (read -r _ <&3; kill $$) >/dev/null 2>&1 & exec \"$@\"";
+    // Ctrl-C is the demo's to handle. The pipe on standard input closes even at a kill -9 of it, and that stops Rouse.
+    private static final String TETHER =
+            "trap '' INT; exec 3<&0; (read -r _ <&3; kill $$) >/dev/null 2>&1 & exec \"$@\"";
     private static final Pattern READY = Pattern.compile("Rouse is ready at (\\S+)");
 
     private final Path folder;
     private final Process process;
+    private volatile boolean stopping;
 
     Service(Path jar, Path folder) throws IOException {
         this.folder = folder;
@@ -72,7 +74,12 @@ final class Service {
         process.onExit().join();
     }
 
+    boolean isStopping() {
+        return stopping;
+    }
+
     private void stop() {
+        stopping = true;
         process.toHandle().destroy();
         awaitExit();
         try (Stream<Path> files = Files.walk(folder)) {

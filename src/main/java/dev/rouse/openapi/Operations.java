@@ -15,6 +15,7 @@ import org.springframework.core.ResolvableType;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -57,7 +58,8 @@ final class Operations {
         ObjectNode responses = operation.putObject("responses");
         notes.path("replies")
                 .forEachEntry((status, meaning) -> responses.set(status, reply(endpoint, status, meaning)));
-        problemsOf(operation, notes).forEach(code -> problems.addTo(responses, code));
+        problemsOf(operation, notes, endpoint.hasMethodAnnotation(PutMapping.class))
+                .forEach(code -> problems.addTo(responses, code));
         return operation;
     }
 
@@ -113,7 +115,7 @@ final class Operations {
     }
 
     /** The operation's own problems, and those that come with having a body or a certain parameter. */
-    private static Set<String> problemsOf(ObjectNode operation, JsonNode notes) {
+    private static Set<String> problemsOf(ObjectNode operation, JsonNode notes, boolean createsWhatIsMissing) {
         Set<String> codes =
                 new TreeSet<>(List.of("invalid_request", "unknown_field", "unauthorized", "database_unavailable"));
         notes.path("problems").forEach(code -> codes.add(code.asString()));
@@ -122,7 +124,7 @@ final class Operations {
                     "malformed_json", "limit_exceeded", "body_too_large", "unsupported_media_type", "saturated"));
         }
         for (JsonNode parameter : operation.path("parameters")) {
-            if (parameter.path("in").asString().equals("path")) {
+            if (parameter.path("in").asString().equals("path") && !createsWhatIsMissing) {
                 codes.add("not_found");
             }
             switch (parameter.path("name").asString()) {

@@ -131,7 +131,7 @@ derived:
         next_attempt_at: "2027-01-04T09:02:07Z"
         held_by: null
         last_error: &failure
-          {category: capacity, retryable: true, may_have_run: false, message: Overloaded, http_status: 503, rule: "status:503"}
+          {category: capacity, retryable: true, may_have_run: false, message: Overloaded, http_status: 503, rule: "http_status:503"}
         result: null
         result_truncated: false
         read: false
@@ -343,7 +343,7 @@ derived:
   ClassifyClassification:
     fields: {retry_after: "The wait that the text states, in seconds.", message: The line that decided the category.}
     examples:
-      - {category: rate_limit, retryable: true, rule: "status:429", retry_after: 20, message: Rate limit reached. Try again in 20s.}
+      - {category: rate_limit, retryable: true, rule: "text:rate_limit", retry_after: 20, message: Rate limit reached. Try again in 20s.}
   BulkActionRequest:
     fields:
       filter: Which deliveries. It must name a `state`.

@@ -1,6 +1,5 @@
 package dev.rouse.openapi;
 
-import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -8,7 +7,6 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.RecordComponent;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -36,12 +34,6 @@ record Field(RecordComponent component) {
         return isOptional()
                 && annotation(JsonInclude.class).isEmpty()
                 && !AnnotatedElementUtils.hasAnnotation(component.getDeclaringRecord(), JsonInclude.class);
-    }
-
-    boolean takesOneForAList() {
-        return annotation(JsonFormat.class)
-                .filter(format -> List.of(format.with()).contains(JsonFormat.Feature.ACCEPT_SINGLE_VALUE_AS_ARRAY))
-                .isPresent();
     }
 
     boolean isUnwrapped() {

@@ -88,7 +88,7 @@ public final class Schemas {
         String name = nameOf(type);
         if (closed || !named.has(name)) {
             ObjectNode schema = type.toClass().isRecord() ? ofRecord(type, closed) : ofSealed(type.toClass(), closed);
-            JsonNode notes = NOTES.path("derived").path(name);
+            JsonNode notes = notesOn(name);
             Stream.of("description", "examples").filter(notes::has).forEach(key -> schema.set(key, notes.path(key)));
             named.set(name, schema);
         }
@@ -127,14 +127,15 @@ public final class Schemas {
             if (field.isUnwrapped()) {
                 addFields(schema, type, closed, required);
             } else if (!field.isIgnored()) {
-                add(schema, field.name(), describe(inAllForms(field, of(type, closed)), field, owner), required);
+                JsonNode notes = notesOn(nameOf(owner));
+                add(schema, field.name(), describe(inAllForms(of(type, closed), field, notes), field, notes), required);
             }
         }
     }
 
-    private static ObjectNode inAllForms(Field field, ObjectNode schema) {
+    private static ObjectNode inAllForms(ObjectNode schema, Field field, JsonNode notes) {
         List<JsonNode> forms = new ArrayList<>(List.of(schema));
-        if (field.takesOneForAList()) {
+        if (notes.path("one_or_list").asString("").equals(field.name())) {
             forms.add(schema.path("items"));
         }
         if (field.mayBeNull() && !schema.isEmpty()) {
@@ -143,13 +144,17 @@ public final class Schemas {
         return forms.size() == 1 ? schema : anyOf(forms);
     }
 
-    private static ObjectNode describe(ObjectNode schema, Field field, ResolvableType owner) {
-        JsonNode own = NOTES.path("derived").path(nameOf(owner)).path("fields").path(field.name());
+    private static ObjectNode describe(ObjectNode schema, Field field, JsonNode notes) {
+        JsonNode own = notes.path("fields").path(field.name());
         field.description()
                 .or(own::stringValueOpt)
                 .or(usualMeaning(field.name())::stringValueOpt)
                 .ifPresent(meaning -> schema.put("description", meaning));
         return schema;
+    }
+
+    private static JsonNode notesOn(String schemaName) {
+        return NOTES.path("derived").path(schemaName);
     }
 
     private static void add(ObjectNode schema, String name, ObjectNode property, boolean required) {

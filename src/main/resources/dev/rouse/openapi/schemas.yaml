@@ -87,15 +87,16 @@ written:
       retry_after: {type: number, description: Seconds to wait in place of the backoff.}
       cause: {$ref: "#/components/schemas/FailureEnvelope", description: The failure behind this one.}
 
-# Notes on the schemas that are derived from records.
+# Notes on the schemas that are derived from records. one_or_list names a list that may be given as its one item.
 derived:
   TriggerRequest:
+    one_or_list: to
     fields:
       from: &sendAs The agent to send as. Only the admin key can name another than its own.
       to: The recipients' names, up to 1,000.
       delay: How long to wait before delivering, such as "5m", up to 365d.
       retry: &wishedRetry Retry settings, for where the recipient states none. The lower `max_attempts` wins.
-  TriggerBatch:
+  Batch:
     fields: {triggers: "1 to 1,000 triggers, with at most 10,000 deliveries in all."}
   Retry:
     fields:
@@ -261,6 +262,7 @@ derived:
       thread_key: &noticeThread The thread of the closing notice.
       tasks: 1 to 500 tasks. Each starts as soon as its dependencies have ended.
   TaskRequest:
+    one_or_list: depends_on
     description: A message to an agent, or a timer. It has exactly one of `agent`, `wait` and `until`.
     fields:
       id: Names the task, in 1 to 64 of `A-Z a-z 0-9 _ -`.

@@ -62,6 +62,7 @@ create unique index workflow_instance_delivery on workflow_instance (delivery_id
 
 create view instance_outcome as
 select i.workflow_id, i.task, i.index, i.state, i.delivery_id, d.attempt, d.max_attempts, d.last_error,
+       i.failure is not null as continued,
        coalesce(i.failure, case when i.state = 'completed' then d.result end) as result
 from workflow_instance as i
     left join lateral (select attempt, max_attempts, last_error, result

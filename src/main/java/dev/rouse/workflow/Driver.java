@@ -30,6 +30,7 @@ class Driver {
     private static final Logger log = LoggerFactory.getLogger(Driver.class);
     private static final Duration PERIOD = Duration.ofMillis(250);
 
+    // Workflows whose step has just failed, which must not keep the others waiting.
     private final Cache<UUID, Boolean> setAside =
             Caffeine.newBuilder().expireAfterWrite(Duration.ofSeconds(2)).build();
     private final Arrivals arrivals;
@@ -70,12 +71,12 @@ class Driver {
         for (UUID id : arrivals.dueWorkflows()) {
             try {
                 advanced |= setAside.getIfPresent(id) == null && advance(id);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | OutOfMemoryError e) {
                 setAside.put(id, true);
                 if (DatabaseFaults.isPassing(e)) {
                     throw e;
                 }
-                log.error("Workflow {} could not be ended, and will be tried again", id, e);
+                log.error("Workflow {} is stuck, and will be tried again", id, e);
             }
         }
         return advanced;

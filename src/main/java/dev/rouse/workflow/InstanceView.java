@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 public record InstanceView(
         int index,
         TaskState state,
+        boolean continued,
         @Nullable UUID deliveryId,
         int attempt,
         int maxAttempts,

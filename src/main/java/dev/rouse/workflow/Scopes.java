@@ -3,6 +3,7 @@ package dev.rouse.workflow;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.rouse.api.RawJson;
+import dev.rouse.database.Commits;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -65,11 +66,17 @@ class Scopes {
 
     /** What a task's instances have in common is remembered, or each would read the list that they all came from. */
     Scope sharedBy(Task task, Run run, Plan plan, List<Reference> references) {
-        return task.forEach() == null
-                ? of(run, plan, references.stream())
-                : shared.get(
-                        new Shared(run.row.id(), run.row.round(), task.id()),
-                        key -> of(run, plan, references.stream()));
+        if (task.forEach() == null) {
+            return of(run, plan, references.stream());
+        }
+        var key = new Shared(run.row.id(), run.row.round(), task.id());
+        Scope known = shared.getIfPresent(key);
+        if (known != null) {
+            return known;
+        }
+        Scope scope = of(run, plan, references.stream());
+        Commits.afterwards(() -> shared.put(key, scope));
+        return scope;
     }
 
     private static Source sourceOf(Reference reference, Plan plan) {

@@ -18,7 +18,6 @@ import tools.jackson.databind.ValueDeserializer;
 final class TaskReader extends ValueDeserializer<List<TaskRequest>> {
 
     private static final List<String> ID = List.of("id");
-    private static final List<String> WAIT = List.of("wait");
     private static final List<String> WAIT_UNTIL = List.of("wait", "until");
 
     @Override
@@ -39,7 +38,7 @@ final class TaskReader extends ValueDeserializer<List<TaskRequest>> {
         if (!task.text().startsWith("{")) {
             throw Problem.invalid(place, "must be an object").withCode(Plan.INVALID);
         }
-        Map<List<String>, RawJson> fields = Values.pick(task, Set.of(ID, WAIT, WAIT_UNTIL));
+        Map<List<String>, RawJson> fields = Values.pick(task, Set.of(ID, WAIT_UNTIL));
         try {
             return Json.read(withUntilOutside(task, fields), TaskRequest.class);
         } catch (JacksonException mistake) {

@@ -25,6 +25,7 @@ public record TaskView(
         int attempt,
         int maxAttempts,
         @Nullable Failure lastError,
+        int continuedFailures,
         @Nullable Instances instances,
         @Nullable Instant until,
         @Nullable RawJson result,

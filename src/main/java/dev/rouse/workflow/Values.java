@@ -19,7 +19,7 @@ import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.JsonNode;
 
-/** Cuts values out of JSON text in one pass. No tree is built, so digits stay as written and memory stays small. */
+/** Cuts values out of JSON text in one pass. It builds no tree for that, so digits stay as written and memory stays small. */
 final class Values {
 
     static final RawJson NULL = new RawJson("null");
@@ -98,9 +98,21 @@ final class Values {
     /** Numbers are compared by value, and objects whatever their key order. */
     static boolean same(RawJson one, RawJson other) {
         try {
-            return one.equals(other) || one.tree().equals(Values::compareLeaves, other.tree());
+            // Counting first spares a large result its tree when it is compared with something small.
+            return one.equals(other)
+                    || (tokens(one) == tokens(other) && one.tree().equals(Values::compareLeaves, other.tree()));
         } catch (JacksonException | NumberFormatException beyondEveryTree) {
             return false;
+        }
+    }
+
+    private static int tokens(RawJson json) {
+        try (JsonParser parser = open(json)) {
+            int count = 1;
+            while (parser.nextToken() != null) {
+                count++;
+            }
+            return count;
         }
     }
 

@@ -2,30 +2,22 @@ package dev.rouse.workflow;
 
 import dev.rouse.agent.Agents;
 import dev.rouse.agent.Policies;
-import dev.rouse.api.Json;
 import dev.rouse.api.Page;
 import dev.rouse.api.Paging;
 import dev.rouse.api.Problem;
 import dev.rouse.api.RawJson;
-import dev.rouse.api.Words;
-import dev.rouse.database.Listing;
-import dev.rouse.database.Pages;
 import dev.rouse.failure.Category;
 import dev.rouse.failure.Failure;
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import dev.rouse.workflow.InstanceReader.Attempts;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** Puts together what the API shows of a workflow. */
@@ -33,34 +25,8 @@ import org.springframework.stereotype.Component;
 class Views {
 
     private static final long MAX_RESULT_BYTES = 16 << 20;
-    private static final String ATTEMPTS = """
-            select task, attempt, max_attempts, bytes, first_delivery[1] as delivery_id,
-                   (select last_error from delivery where id = with_error[1] limit 1) as last_error
-            from (select task, max(attempt) as attempt, max(max_attempts) as max_attempts,
-                         sum(octet_length(result)) as bytes,
-                         array_agg(delivery_id) filter (where index = 0) as first_delivery,
-                         array_agg(delivery_id order by state <> 'failed', state = 'canceled', index desc)
-                             filter (where last_error is not null) as with_error
-                  from instance_outcome
-                  where workflow_id = ?
-                  group by task) as tasks
-            """;
-    private static final String INSTANCES =
-            "select *, coalesce(octet_length(result), 0) + coalesce(octet_length(last_error), 0) as bytes from %s as i";
 
-    /** What the deliveries of one task have to say. */
-    private record Attempts(
-            @Nullable UUID deliveryId,
-            int attempt,
-            int maxAttempts,
-            @Nullable Failure lastError,
-            long bytes) {
-
-        static final Attempts NONE = new Attempts(null, 0, 0, null, 0);
-    }
-
-    private final JdbcClient jdbc;
-    private final Pages pages;
+    private final InstanceReader instances;
     private final Plans plans;
     private final WorkflowStore workflows;
     private final ProgressStore store;
@@ -69,16 +35,14 @@ class Views {
     private final Policies policies;
 
     Views(
-            JdbcClient jdbc,
-            Pages pages,
+            InstanceReader instances,
             Plans plans,
             WorkflowStore workflows,
             ProgressStore store,
             Results results,
             Agents agents,
             Policies policies) {
-        this.jdbc = jdbc;
-        this.pages = pages;
+        this.instances = instances;
         this.plans = plans;
         this.workflows = workflows;
         this.store = store;
@@ -90,7 +54,7 @@ class Views {
     WorkflowView of(WorkflowRow row) {
         Plan plan = plans.of(row.id());
         Map<String, TaskProgress> begun = store.tasksOf(row.id());
-        Map<String, Attempts> attempts = attemptsOf(row.id());
+        Map<String, Attempts> attempts = instances.attemptsByTask(row.id());
         List<Task> ended = plan.tasks().values().stream()
                 .filter(task -> hasResult(task, begun.get(task.id())))
                 .toList();
@@ -117,10 +81,7 @@ class Views {
         if (!plans.of(row.id()).tasks().containsKey(task)) {
             throw Problem.notFound("task", task);
         }
-        Listing listing = new Listing(List.of("instance_outcome"), "index")
-                .where("workflow_id = ? and task = ?", row.id(), task)
-                .where("index > ?", paging.<Integer>after(0, Integer::valueOf));
-        return pages.read(INSTANCES, listing, paging, Views::instance, instance -> Paging.cursorAt(instance.index()));
+        return instances.page(row.id(), task, paging);
     }
 
     /** A for_each that was cut short still shows what its instances came to. */
@@ -162,6 +123,7 @@ class Views {
                 attempts.lastError() == null && state == TaskState.FAILED
                         ? errorOutsideAttempts(row, task)
                         : attempts.lastError(),
+                progress == null ? 0 : progress.continued,
                 progress == null || task.forEach() == null
                         ? null
                         : new TaskView.Instances(
@@ -194,31 +156,5 @@ class Views {
                         null,
                         "workflow"))
                 .orElse(null);
-    }
-
-    private Map<String, Attempts> attemptsOf(UUID workflowId) {
-        Map<String, Attempts> attempts = new HashMap<>();
-        jdbc.sql(ATTEMPTS).param(workflowId).query(row -> {
-            attempts.put(
-                    row.getString("task"),
-                    new Attempts(
-                            row.getObject("delivery_id", UUID.class),
-                            row.getInt("attempt"),
-                            row.getInt("max_attempts"),
-                            Json.readIfPresent(row.getString("last_error"), Failure.class),
-                            row.getLong("bytes")));
-        });
-        return attempts;
-    }
-
-    private static InstanceView instance(ResultSet row, int number) throws SQLException {
-        return new InstanceView(
-                row.getInt("index"),
-                Words.parse(row.getString("state"), TaskState.class),
-                row.getObject("delivery_id", UUID.class),
-                row.getInt("attempt"),
-                row.getInt("max_attempts"),
-                Json.readIfPresent(row.getString("last_error"), Failure.class),
-                RawJson.ofStored(row.getString("result")));
     }
 }

@@ -1,5 +1,7 @@
 package dev.rouse.workflow;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.rouse.access.Caller;
 import dev.rouse.agent.Agents;
 import dev.rouse.api.Json;
@@ -15,7 +17,11 @@ import dev.rouse.delivery.Origin;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -68,6 +74,22 @@ class WorkflowStore {
 
     RawJson inputOf(UUID id) {
         return new RawJson(text("select coalesce(input, 'null') from workflow where id = ?", id));
+    }
+
+    /** The first field in which a request differs from the one that started this workflow. */
+    Optional<String> difference(UUID id, WorkflowRequest request) {
+        WorkflowSummary stored = jdbc.sql(SUMMARIES.formatted("workflow") + "where id = ?")
+                .param(id)
+                .query(this::summary)
+                .single();
+        return Stream.of(
+                        Map.entry("name", Objects.equals(stored.name(), request.name())),
+                        Map.entry("thread_key", Objects.equals(stored.threadKey(), request.threadKey())),
+                        Map.entry("input", Values.same(inputOf(id), requireNonNullElse(request.input(), Values.NULL))),
+                        Map.entry("tasks", Values.same(new RawJson(tasksOf(id)), RawJson.of(request.tasks()))))
+                .filter(field -> !field.getValue())
+                .map(Map.Entry::getKey)
+                .findFirst();
     }
 
     Page<WorkflowSummary> list(Caller caller, @Nullable WorkflowState state, Paging paging) {

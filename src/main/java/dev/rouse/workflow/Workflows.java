@@ -1,12 +1,9 @@
 package dev.rouse.workflow;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.rouse.access.Caller;
 import dev.rouse.api.Page;
 import dev.rouse.api.Paging;
 import dev.rouse.api.Problem;
-import dev.rouse.api.RawJson;
 import dev.rouse.api.Waiters;
 import dev.rouse.api.Words;
 import dev.rouse.database.DatabaseClock;
@@ -157,15 +154,12 @@ public class Workflows {
                         ? rows.findById(id)
                         : rows.findByStarterIdAndSourceId(origin.senderId(), sourceId))
                 .orElseThrow(Problem::saturated);
-        boolean sameTasks = Values.same(new RawJson(store.tasksOf(original.id())), RawJson.of(request.tasks()));
-        if (!sameTasks
-                || !Values.same(store.inputOf(original.id()), requireNonNullElse(request.input(), Values.NULL))) {
+        store.difference(original.id(), request).ifPresent(field -> {
             throw Problem.unprocessable(
                             "source_id_reused",
-                            "already names workflow %s, which has %s"
-                                    .formatted(original.id(), sameTasks ? "another input" : "other tasks"))
+                            "already names workflow %s, which differs in %s".formatted(original.id(), field))
                     .in("source_id");
-        }
+        });
         return original;
     }
 }

@@ -95,6 +95,10 @@ final class Starter implements AutoCloseable {
         return api.items("agents/" + name + "/inbox?limit=500");
     }
 
+    List<String> noticeTypes() {
+        return notices().stream().map(notice -> notice.path("type").asString()).toList();
+    }
+
     static Map<String, String> states(JsonNode workflow) {
         Map<String, String> states = new LinkedHashMap<>();
         workflow.path("tasks")

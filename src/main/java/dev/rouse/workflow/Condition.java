@@ -6,6 +6,7 @@ import dev.rouse.api.Problem;
 import dev.rouse.api.RawJson;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.databind.JsonNode;
 
 /** A task's {@code when}. */
@@ -32,6 +33,10 @@ record Condition(Template actual, Template expected, boolean wantsEqual) {
     }
 
     boolean holds(Function<Reference, RawJson> values) {
-        return Values.same(actual.fillJson(values), expected.fillJson(values)) == wantsEqual;
+        try {
+            return actual.fillJson(values).sameValueAs(expected.fillJson(values)) == wantsEqual;
+        } catch (StreamConstraintsException nestedDeeperThanAnyPlan) {
+            return !wantsEqual;
+        }
     }
 }

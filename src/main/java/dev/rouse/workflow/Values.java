@@ -12,12 +12,10 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.json.JsonFactory;
-import tools.jackson.databind.JsonNode;
 
 /** Cuts values out of JSON text in one pass. It builds no tree for that, so digits stay as written and memory stays small. */
 final class Values {
@@ -93,34 +91,6 @@ final class Values {
     /** A string as it reads, and any other value as its JSON. */
     static String text(RawJson json) {
         return json.text().startsWith("\"") ? Json.read(json.text(), String.class) : json.text();
-    }
-
-    /** Numbers are compared by value, and objects whatever their key order. */
-    static boolean same(RawJson one, RawJson other) {
-        try {
-            // Counting first spares a large result its tree when it is compared with something small.
-            return one.equals(other)
-                    || (tokens(one) == tokens(other) && one.tree().equals(Values::compareLeaves, other.tree()));
-        } catch (JacksonException | NumberFormatException beyondEveryTree) {
-            return false;
-        }
-    }
-
-    private static int tokens(RawJson json) {
-        try (JsonParser parser = open(json)) {
-            int count = 1;
-            while (parser.nextToken() != null) {
-                count++;
-            }
-            return count;
-        }
-    }
-
-    private static int compareLeaves(JsonNode one, JsonNode other) {
-        if (one.isNumber() && other.isNumber()) {
-            return one.decimalValue().compareTo(other.decimalValue());
-        }
-        return one.equals(other) ? 0 : 1;
     }
 
     private static void walk(

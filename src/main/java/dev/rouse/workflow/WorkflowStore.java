@@ -85,8 +85,8 @@ class WorkflowStore {
         return Stream.of(
                         Map.entry("name", Objects.equals(stored.name(), request.name())),
                         Map.entry("thread_key", Objects.equals(stored.threadKey(), request.threadKey())),
-                        Map.entry("input", Values.same(inputOf(id), requireNonNullElse(request.input(), Values.NULL))),
-                        Map.entry("tasks", Values.same(new RawJson(tasksOf(id)), RawJson.of(request.tasks()))))
+                        Map.entry("input", inputOf(id).sameValueAs(requireNonNullElse(request.input(), Values.NULL))),
+                        Map.entry("tasks", new RawJson(tasksOf(id)).sameValueAs(RawJson.of(request.tasks()))))
                 .filter(field -> !field.getValue())
                 .map(Map.Entry::getKey)
                 .findFirst();

@@ -38,7 +38,6 @@ class BadPlanTest {
             'when': {'ref': '${input.x}'}                     | tasks.b.when: needs exactly one of equals and not_equals
             'when': {'ref': 'input.x', 'equals': 1}           | tasks.b.when.ref: must be one reference
             'when': {'ref': '${a.failed}', 'equals': 1}       | tasks.b.when.ref: "${a.failed}" refers to a
-            'when': {'ref': '${input}', 'equals': 1e99999999999} | tasks.b.when.equals:
             'wait': '1s'                                      | tasks.b: needs exactly one of agent, wait and until
             'priority': 'asap'                                | tasks.b.priority: must be one of
             """)

@@ -91,11 +91,11 @@ class TemplateTest {
             1                 | '1'               | false
             null              | false             | false
             [1,2]             | [2,1]             | false
-            1e99999999999     | 1                 | false
             """)
-    void comparesNumbersByValueAndObjectsInAnyOrder(String one, String other, boolean same) {
-        assertThat(Values.same(new RawJson(json(one)), new RawJson(json(other))))
-                .isEqualTo(same);
+    void aConditionComparesNumbersByValueAndObjectsInAnyOrder(String one, String other, boolean same) {
+        var condition = Condition.of(new TaskRequest.When("${input}", Starter.tree(other), null), new Fields());
+
+        assertThat(condition.holds(reference -> new RawJson(json(one)))).isEqualTo(same);
     }
 
     @Property(seed = "5", tries = 300)

@@ -86,7 +86,9 @@ class DashboardSecurity {
                 .requestCache(AbstractHttpConfigurer::disable)
                 .csrf(csrf -> csrf.csrfTokenRepository(csrfCookie()))
                 .headers(headers -> headers.contentSecurityPolicy(policy -> policy.policyDirectives(CONTENT_POLICY))
-                        .referrerPolicy(referrer -> referrer.policy(ReferrerPolicy.SAME_ORIGIN)))
+                        .referrerPolicy(referrer -> referrer.policy(ReferrerPolicy.SAME_ORIGIN))
+                        // It would bind the host's subdomains for a year, which is for the TLS proxy to decide.
+                        .httpStrictTransportSecurity(hsts -> hsts.disable()))
                 .build();
     }
 

@@ -35,9 +35,6 @@ spring:
     capabilities: {resource: false, prompt: false, completion: false}
     annotation-scanner.enabled: false
 
-# dev.rouse.openapi writes the description.
-springdoc.api-docs.enabled: false
-
 management:
   endpoints.web.exposure.include: health, prometheus
   endpoint.health:

@@ -30,7 +30,7 @@ public record NewDelivery(
     }
 
     /** The row that a running one has become. */
-    public OpenDelivery running(UUID nodeId, Instant startedAt) {
+    public OpenDelivery running(Starter starter, Instant startedAt) {
         Origin origin = trigger.origin();
         return new OpenDelivery(
                 id,
@@ -47,7 +47,8 @@ public record NewDelivery(
                 0,
                 dueAt,
                 expiresAt,
-                nodeId,
+                starter.nodeId(),
+                starter.nodeName(),
                 startedAt,
                 recipient.heartbeatTimeout() != null,
                 null);

@@ -37,6 +37,7 @@ public record OpenDelivery(
         Instant dueAt,
         Instant expiresAt,
         @Nullable UUID nodeId,
+        @Nullable String node,
         @Nullable Instant startedAt,
         boolean byToken,
         @Nullable Failure lastError) {
@@ -70,6 +71,7 @@ public record OpenDelivery(
                 Rows.time(row, "due_at"),
                 Rows.time(row, "expires_at"),
                 row.getObject("node_id", UUID.class),
+                row.getString("node"),
                 Rows.timeIfPresent(row, "started_at"),
                 row.getObject("heartbeat_ms") != null,
                 Json.readIfPresent(row.getString("last_error"), Failure.class));

@@ -40,6 +40,7 @@ class RetryRow {
     private Instant dueAt;
     private Instant expiresAt;
     private @Nullable UUID nodeId;
+    private @Nullable String node;
     private @Nullable Instant startedAt;
     private @Nullable Long heartbeatMs;
     private @Nullable String lastError;
@@ -63,6 +64,7 @@ class RetryRow {
                 dueAt,
                 expiresAt,
                 nodeId,
+                node,
                 startedAt,
                 heartbeatMs != null,
                 Json.readIfPresent(lastError, Failure.class));

@@ -53,12 +53,11 @@ class TransitionStore {
                     category = coalesce(o.category, d.category), last_error = coalesce(o.error, last_error),
                     node_id = null, node = null, heartbeat_ms = null, heard_at = null
                 from unnest(:id::uuid[], :serial, :was, :state, :event, :category, :error, :due_at, :stated_wait,
-                            :given_back, :refused)
-                        as o(id, serial, was, state, event, category, error, due_at, stated_wait, given_back, refused),
-                    lateral (select node, attempt from open_delivery where id = o.id limit 1) as before
+                            :given_back, :refused, :node)
+                    as o(id, serial, was, state, event, category, error, due_at, stated_wait, given_back, refused, node)
                 where d.id = any(array[o.id]) and d.serial = o.serial and d.state = o.was
-                returning d.id, recipient_id, sender_id, thread_key, before.attempt, d.serial, before.node, started_at,
-                          d.due_at, event, o.category, error
+                returning d.id, recipient_id, sender_id, thread_key, d.attempt + o.given_back::int as attempt, d.serial,
+                          o.node, started_at, d.due_at, event, o.category, error
             ), told as (
                 insert into event (feed, at, type, delivery_id, agent_id, sender_id, thread_key, attempt, serial, node,
                                    started_at, category, error, next_attempt_at)
@@ -152,6 +151,9 @@ class TransitionStore {
                         REQUEUE,
                         columns(transitions)
                                 .times("due_at", Transition::nextAttemptAt)
+                                .text(
+                                        "node",
+                                        transition -> transition.delivery().node())
                                 .flags("stated_wait", transition -> transition.statedWait() != null)
                                 .flags("given_back", transition -> transition.refund() != Transition.Refund.NONE)
                                 .flags("refused", transition -> transition.refund() == Transition.Refund.REFUSED));

@@ -1,7 +1,5 @@
 package dev.rouse.dispatch;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.rouse.agent.Agent;
 import dev.rouse.api.DatabaseFaults;
 import dev.rouse.api.Problem;
@@ -123,10 +121,7 @@ class Acceptor {
             if (delivery.state() == State.RUNNING) {
                 Agent agent = delivery.recipient();
                 launcher.launch(
-                        lanes.get(agent.id()),
-                        agent,
-                        delivery.running(requireNonNull(starter.nodeId()), receipt.at()),
-                        delivery.trigger());
+                        lanes.get(agent.id()), agent, delivery.running(starter, receipt.at()), delivery.trigger());
             }
         }
         return Optional.of(stored);

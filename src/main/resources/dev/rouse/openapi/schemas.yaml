@@ -309,15 +309,17 @@ derived:
         tasks:
           list:
             {state: completed, agent: lumen, depends_on: [], delivery_id: *deliveryId, attempt: 1, max_attempts: 3,
-             result: {prs: [{number: 32}]}, result_omitted: false}
+             result: {prs: [{number: 32}]}, result_omitted: false, continued_failures: 0}
           review:
             {state: running, agent: lumen, depends_on: [list], attempt: 1, max_attempts: 2,
-             instances: {total: 1, running: 1, done: 0, continued: 0}, result: null, result_omitted: false}
+             instances: {total: 1, running: 1, done: 0, continued: 0}, result: null, result_omitted: false,
+             continued_failures: 0}
   Task:
     fields:
       agent: Null for a timer.
       delivery_id: Null before it starts, and for a `for_each`, whose instances each have their own.
       instances: How far a `for_each` has come.
+      continued_failures: How many of its failures it carried on after.
       until: When a timer that has begun ends.
       result: What the agent answered. For a `for_each`, a list of `index`, `state` and `result`.
       result_omitted: The result is too large to show here; the task's instances have it.
@@ -328,8 +330,8 @@ derived:
       done: Those completed or skipped.
       continued: Those done that failed and were continued.
   Instance:
-    fields: {index: "The item's place in `for_each`, from 0."}
-    examples: [{index: 0, state: completed, delivery_id: *deliveryId, attempt: 1, max_attempts: 2, result: Approved}]
+    fields: {index: "The item's place in `for_each`, from 0.", continued: It failed and was continued.}
+    examples: [{index: 0, state: completed, continued: false, delivery_id: *deliveryId, attempt: 1, max_attempts: 2, result: Approved}]
   TaskError:
     fields:
       task: The task that failed. Null only for a fault in Rouse.

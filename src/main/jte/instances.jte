@@ -26,6 +26,7 @@
           <td><b>${instance.index()}</b></td>
           <td>
             @template.parts.badge(state = instance.state())
+            @template.parts.continued(failures = instance.continued() ? 1 : 0)
             @if(instance.attempt() > 0)
               <span class="sub">attempt ${instance.attempt()} of ${instance.maxAttempts()}</span>
             @endif

@@ -62,7 +62,7 @@
         </td>
         <td>
           @template.parts.badge(state = task.state())
-          @template.parts.continued(failures = TaskGraph.continuedFailures(task))
+          @template.parts.continued(failures = task.continuedFailures())
           @if(task.until() != null && task.state() == TaskState.RUNNING)
             <span class="sub">ends @template.parts.time(at = task.until())</span>
           @elseif(task.instances() != null)

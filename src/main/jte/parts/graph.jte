@@ -12,7 +12,7 @@
     </marker>
     @for(var box : graph.boxes())
       !{var task = workflow.tasks().get(box.task());}
-      !{boolean continued = TaskGraph.continuedFailures(task) > 0;}
+      !{boolean continued = task.continuedFailures() > 0;}
       @if(box.column() > 0)
         <path d="${graph.arrowsTo(box)}" marker-end="url(#arrow)"></path>
       @endif
@@ -23,7 +23,7 @@
         <text x="12" y="23">${Wording.clip(box.task(), 18)}</text>
         <text x="12" y="42">
           @if(continued && task.state() == TaskState.COMPLETED)
-            ${task.instances() == null ? "" : Wording.number(TaskGraph.continuedFailures(task))} failed, continued
+            ${task.instances() == null ? "" : Wording.number(task.continuedFailures())} failed, continued
           @else
             ${Wording.progress(task)}
           @endif

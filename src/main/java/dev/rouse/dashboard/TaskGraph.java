@@ -2,8 +2,6 @@ package dev.rouse.dashboard;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.rouse.api.RawJson;
-import dev.rouse.workflow.TaskView;
 import dev.rouse.workflow.WorkflowView;
 import java.util.Collection;
 import java.util.Comparator;
@@ -66,16 +64,6 @@ public final class TaskGraph {
         Map<String, List<String>> dependencies = new LinkedHashMap<>();
         workflow.tasks().forEach((id, task) -> dependencies.put(id, task.dependsOn()));
         return new TaskGraph(dependencies);
-    }
-
-    public static int continuedFailures(TaskView task) {
-        if (task.instances() != null) {
-            return task.instances().continued();
-        }
-        RawJson result = task.result();
-        return task.lastError() != null && result != null && result.text().startsWith("{\"failed\":true,\"error_code\"")
-                ? 1
-                : 0;
     }
 
     /** Each after all that it depends on. */

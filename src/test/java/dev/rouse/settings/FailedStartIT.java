@@ -1,0 +1,66 @@
+package dev.rouse.settings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rouse.database.embedded.EmbeddedPostgres;
+import dev.rouse.testing.Eventually;
+import dev.rouse.testing.RouseJar;
+import dev.rouse.testing.Scratch;
+import dev.rouse.testing.TestDatabase;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class FailedStartIT {
+
+    @Test
+    void aMistakeInTheFileIsNamed() {
+        assertThat(output(Scratch.dataDir("rouse: {lease: 30}"), Scratch.freePort(), List.of()))
+                .contains("rouse.yaml: rouse.lease: 30 needs a unit");
+    }
+
+    @Test
+    void aWrongPasswordIsNamedButNotShown() {
+        TestDatabase real = TestDatabase.create();
+
+        assertThat(output(
+                        Scratch.folder(),
+                        Scratch.freePort(),
+                        new TestDatabase(real.url(), real.username(), "hush").arguments()))
+                .contains("password authentication failed", "SPRING_DATASOURCE_PASSWORD")
+                .doesNotContain("hush");
+    }
+
+    @Test
+    void aTakenPortIsNamed() throws IOException {
+        try (var taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            assertThat(output(
+                            Scratch.folder(),
+                            taken.getLocalPort(),
+                            TestDatabase.create().arguments()))
+                    .contains("port " + taken.getLocalPort(), "SERVER_PORT");
+        }
+    }
+
+    @Test
+    void aDataFolderInUseIsNamed() {
+        Path dataDir = Scratch.folder();
+        try (var unused = EmbeddedPostgres.start(dataDir)) {
+            assertThat(output(dataDir, Scratch.freePort(), List.of()))
+                    .contains("Another Rouse is using the data folder", "ROUSE_DATA_DIR");
+        }
+    }
+
+    /** What a start prints, once it is known to have failed briefly and without a stack trace. */
+    private static String output(Path dataDir, int port, List<String> arguments) {
+        try (var rouse = RouseJar.launch(dataDir, port, arguments)) {
+            Eventually.patiently().until(() -> !rouse.process().isAlive());
+            assertThat(rouse.process().exitValue()).isNotZero();
+            assertThat(rouse.log()).doesNotContain("\tat ", "Exception").hasSizeLessThan(1_000);
+            return rouse.log();
+        }
+    }
+}

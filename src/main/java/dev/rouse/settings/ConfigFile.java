@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -17,6 +18,7 @@ import org.yaml.snakeyaml.constructor.SafeConstructor;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.representer.Representer;
 import org.yaml.snakeyaml.resolver.Resolver;
@@ -32,8 +34,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 record ConfigFile(ObjectNode rouse, Map<String, Object> others) {
 
-    private static final List<String> SECTIONS =
-            List.of("rouse", "server", "spring", "logging", "management", "springdoc");
+    private static final List<String> SECTIONS = List.of("rouse", "server", "spring", "logging", "management");
 
     // A misspelt URL would silently start the embedded database instead.
     private static final String DATASOURCE = "spring.datasource.";
@@ -115,21 +116,37 @@ record ConfigFile(ObjectNode rouse, Map<String, Object> others) {
         }
     }
 
+    /** Refuses what is valid YAML but never meant. */
+    private static final class Checking extends SafeConstructor {
+
+        // Text copied from a web page has these, and YAML takes them for letters.
+        private static final Pattern NO_BREAK_SPACE = Pattern.compile("(^|:)\\xA0");
+
+        Checking(LoaderOptions options) {
+            super(options);
+        }
+
+        @Override
+        protected Object constructObject(Node node) {
+            String line = "line " + (node.getStartMark().getLine() + 1);
+            if (node.isTwoStepsConstruction()) {
+                throw Problem.invalid(line, "the anchor &" + node.getAnchor() + " refers to itself");
+            }
+            if (node instanceof ScalarNode scalar
+                    && scalar.isPlain()
+                    && NO_BREAK_SPACE.matcher(scalar.getValue()).find()) {
+                throw Problem.invalid(line, "has a no-break space; type an ordinary one");
+            }
+            return super.constructObject(node);
+        }
+    }
+
     /** Scalars stay text until a field asks for a number, so that "1.10" and "no" reach an argv as typed. */
     private static Yaml yaml() {
         var options = new LoaderOptions();
         options.setAllowDuplicateKeys(false);
         // Any number of agents may share one anchor.
         options.setMaxAliasesForCollections(Integer.MAX_VALUE);
-        var withoutCycles = new SafeConstructor(options) {
-            @Override
-            protected Object constructObject(Node node) {
-                if (node.isTwoStepsConstruction()) {
-                    throw Problem.invalid("the anchor &" + node.getAnchor() + " refers to itself");
-                }
-                return super.constructObject(node);
-            }
-        };
         var textOnly = new Resolver() {
             @Override
             protected void addImplicitResolvers() {
@@ -138,6 +155,7 @@ record ConfigFile(ObjectNode rouse, Map<String, Object> others) {
                 addImplicitResolver(Tag.NULL, EMPTY, null);
             }
         };
-        return new Yaml(withoutCycles, new Representer(new DumperOptions()), new DumperOptions(), options, textOnly);
+        return new Yaml(
+                new Checking(options), new Representer(new DumperOptions()), new DumperOptions(), options, textOnly);
     }
 }

@@ -49,6 +49,7 @@ class ConfigFileTest {
             rouse: {agents: {a: {transport: {type: command, argv: sh hush}}}}           | rouse.agents.a.transport.argv: must be a list
             rouse: {agents: {a: {transport: {type: http, url: '${NEVER_SET_HERE}'}}}}   | rouse.agents.a.transport.url: the environment variable NEVER_SET_HERE is not set
             rouse: {agents: {a: {transport: {type: http, url: "hush}}}}                 | line 1
+            rouse: {lease:\u00a05s}                             | line 1: has a no-break space
             rouse: &all {agents: *all}                          | refers to itself
             spring: {datasource: {uri: hush}}                   | spring.datasource.uri: is not a known field
             spring.datasource.url: postgres://me:hush@db/rouse  | jdbc:postgresql://HOST:5432/DATABASE

@@ -42,7 +42,7 @@ class ApiConfiguration implements WebMvcConfigurer {
                 context -> context.getParent().getPipeline().addValve(new ProblemValve()));
     }
 
-    /** A YAML library that is there for the API docs would read requests without any of the API's checks. */
+    /** A YAML library that came with a dependency would read requests without any of the API's checks. */
     @Override
     public void configureMessageConverters(HttpMessageConverters.ServerBuilder converters) {
         converters.configureMessageConvertersList(all ->

@@ -57,16 +57,16 @@ public final class Listing {
         return this;
     }
 
-    /** The database cuts the page, so that large rows which are not shown are never sent. */
+    /** The database cuts the page, so that large rows which are not shown are never sent. The first always fits. */
     String sql(String select, int limit, int maxBytes) {
         String rows = rows(" order by " + order + " limit " + (limit + 1));
         return """
                 select *
                 from (select *, lead(true, 1, false) over earlier as has_next,
-                             coalesce(sum(bytes) over earlier - bytes, 0) as bytes_before
+                             count(*) over earlier = 1 or coalesce(sum(bytes) over earlier, 0) <= %3$d as fits
                       from (%1$s) as found
                       window earlier as (order by %2$s rows unbounded preceding)) as page
-                where bytes_before <= %3$d
+                where fits
                 order by %2$s
                 limit %4$d
                 """.formatted(select.formatted(rows), order, maxBytes, limit);

@@ -19,8 +19,9 @@ import org.springframework.transaction.support.TransactionTemplate;
 @Component
 public class Pages {
 
-    /** What one reply may carry of users' text, apart from the item that crosses the mark. */
-    public static final int MAX_BYTES = 4 << 20;
+    // A page takes several times its size while it is read, and every pooled connection may be reading one.
+    private static final int MAX_BYTES =
+            (int) Math.min(4 << 20, Runtime.getRuntime().maxMemory() / 256);
 
     private final JdbcClient jdbc;
     private final TransactionTemplate transaction;

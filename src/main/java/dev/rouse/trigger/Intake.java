@@ -9,7 +9,6 @@ import dev.rouse.api.Checks;
 import dev.rouse.api.Problem;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.database.Hiccups;
-import dev.rouse.database.Pages;
 import dev.rouse.delivery.DeliveryView;
 import dev.rouse.delivery.NewDelivery;
 import dev.rouse.delivery.Origin;
@@ -71,8 +70,8 @@ public class Intake {
         return submissions
                 .submit(trigger, () -> addressing.recipients(request.to()))
                 .map(stored -> fresh(trigger, stored))
-                .orElseGet(() -> hiccups.inTransaction(
-                        () -> repeat(new Draft(trigger, addressing.recipients(request.to())), Pages.MAX_BYTES)));
+                .orElseGet(() -> hiccups.inTransaction(() ->
+                        repeat(new Draft(trigger, addressing.recipients(request.to())), TriggerReader.RESULT_BYTES)));
     }
 
     /** All or nothing, so it has a transaction of its own. */
@@ -96,7 +95,7 @@ public class Intake {
             for (int i : inLockOrder(drafts)) {
                 Draft draft = drafts.get(i);
                 accepted[i] = repeats.contains(draft.trigger().id())
-                        ? at(i, () -> repeat(draft, Pages.MAX_BYTES / drafts.size()))
+                        ? at(i, () -> repeat(draft, TriggerReader.RESULT_BYTES / drafts.size()))
                         : fresh(draft.trigger(), deliveries.get(i));
             }
             return List.of(accepted);

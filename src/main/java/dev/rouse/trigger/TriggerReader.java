@@ -5,7 +5,6 @@ import dev.rouse.agent.Agents;
 import dev.rouse.api.Problem;
 import dev.rouse.api.Waiters;
 import dev.rouse.database.Ids;
-import dev.rouse.database.Pages;
 import dev.rouse.delivery.Deliveries;
 import dev.rouse.delivery.Trigger;
 import dev.rouse.delivery.Triggers;
@@ -19,6 +18,9 @@ import org.springframework.stereotype.Component;
 /** Reads a trigger for its sender, one of its recipients or the admin. */
 @Component
 public class TriggerReader {
+
+    /** How much of its deliveries' results one reply carries. */
+    static final int RESULT_BYTES = 4 << 20;
 
     private final Triggers triggers;
     private final Deliveries deliveries;
@@ -36,7 +38,7 @@ public class TriggerReader {
     public CompletableFuture<TriggerView> get(Caller caller, String typedId, @Nullable Duration wait) {
         UUID id = Ids.parse("trigger", typedId);
         Supplier<TriggerView> read = () -> triggers.find(id)
-                .map(trigger -> view(caller, trigger, Pages.MAX_BYTES))
+                .map(trigger -> view(caller, trigger, RESULT_BYTES))
                 .filter(view -> !view.deliveries().isEmpty())
                 .orElseThrow(() -> Problem.notFound("trigger", typedId));
         return waiters.await(id, wait, read, TriggerView::hasEnded);

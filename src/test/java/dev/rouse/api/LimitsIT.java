@@ -24,8 +24,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -191,6 +193,21 @@ class LimitsIT {
         JsonNode page = admin.get("deliveries?limit=500").expect(200);
         assertThat(page.path("items").size()).isLessThan(10);
         assertThat(page.hasNonNull("next_cursor")).isTrue();
+    }
+
+    @Test
+    void manyMayReadLargeMessagesAtOnce() {
+        for (int i = 0; i < 6; i++) {
+            trigger("'content': '😀" + "x".repeat(1_000_000) + "'").expect(202);
+        }
+
+        var statuses = Stream.generate(() -> admin.callAsync("GET", "agents/" + reader + "/inbox", null)
+                        .thenApply(Api.Reply::status))
+                .limit(30)
+                .toList();
+
+        // A slow machine may run out of patience for a connection, but not out of memory.
+        assertThat(statuses).extracting(CompletableFuture::join).contains(200).isSubsetOf(200, 503);
     }
 
     @Test

@@ -109,7 +109,7 @@ public class Membership implements AutoCloseable {
     public void close() {
         renewals.close();
         if (isInTouch()) {
-            table.vacate(seat.id());
+            table.leave(roster.me());
             signals.sendToPeers(Signals.Kind.NODES, List.of(0));
         }
     }
@@ -118,12 +118,15 @@ public class Membership implements AutoCloseable {
         boolean unbroken = isInTouch();
         long start = System.nanoTime();
         try {
-            while (!table.renew(id, draining)) {
+            NodeTable.Renewal renewal = table.renew(id, draining);
+            while (renewal == NodeTable.Renewal.TAKEN_OVER) {
                 log.warn("This node was silent past its lease and was taken over; it joins again");
+                unbroken = false;
                 id = UUID.randomUUID();
                 register();
+                renewal = table.renew(id, draining);
             }
-            if (!unbroken || !isInTouch()) {
+            if (!unbroken || !isInTouch() || renewal == NodeTable.Renewal.LATE) {
                 connectedSince = System.nanoTime();
                 open.renewHeartbeats();
             }
@@ -143,7 +146,7 @@ public class Membership implements AutoCloseable {
                 || nodes.stream().noneMatch(Node::lapsed)) {
             return nodes;
         }
-        table.evictLapsed()
+        table.evictLapsed(id)
                 .forEach(lapsed -> log.warn("Node {} was silent past its lease; its work is taken over", lapsed));
         return table.all();
     }

@@ -3,6 +3,7 @@ package dev.rouse.database;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
@@ -22,12 +23,18 @@ public class Chores implements SmartLifecycle {
         return add(name, () -> chunk.getAsBoolean() ? Duration.ZERO : period);
     }
 
-    /** Repeats a chore whose cost grows with the tables: the longer it takes, the rarer it runs. */
+    /**
+     * Repeats a chore whose cost grows with the tables: the longer it takes, the rarer it runs. One slow run does not
+     * count, since that is what a freeze or a stalled database looks like.
+     */
     public Loop survey(Duration period, String name, Runnable chore) {
+        var lastRun = new AtomicLong();
         return add(name, () -> {
             long start = System.nanoTime();
             chore.run();
-            return Duration.ofNanos(Math.max(period.toNanos(), (System.nanoTime() - start) * SURVEY_REST_FACTOR));
+            long took = System.nanoTime() - start;
+            long cost = Math.min(took, lastRun.getAndSet(took));
+            return Duration.ofNanos(Math.max(period.toNanos(), cost * SURVEY_REST_FACTOR));
         });
     }
 

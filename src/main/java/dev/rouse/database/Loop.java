@@ -74,7 +74,7 @@ public final class Loop implements AutoCloseable {
             Duration rest = step.run();
             failing = false;
             return rest;
-        } catch (Exception | OutOfMemoryError e) {
+        } catch (Exception | Error e) {
             if (!failing && !stopped) {
                 report(e);
             }

@@ -1,5 +1,6 @@
 package dev.rouse.dispatch;
 
+import dev.rouse.database.Hiccups;
 import dev.rouse.database.Signals;
 import dev.rouse.delivery.Starter;
 import java.time.Duration;
@@ -7,6 +8,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -21,14 +23,22 @@ class Ownership {
     private final Membership membership;
     private final Reconciler reconciler;
     private final JdbcClient jdbc;
+    private final Hiccups hiccups;
     private final Signals signals;
     private Roster roster;
 
-    Ownership(Lanes lanes, Membership membership, Reconciler reconciler, JdbcClient jdbc, Signals signals) {
+    Ownership(
+            Lanes lanes,
+            Membership membership,
+            Reconciler reconciler,
+            JdbcClient jdbc,
+            Hiccups hiccups,
+            Signals signals) {
         this.lanes = lanes;
         this.membership = membership;
         this.reconciler = reconciler;
         this.jdbc = jdbc;
+        this.hiccups = hiccups;
         this.signals = signals;
         this.roster = membership.roster();
     }
@@ -87,7 +97,7 @@ class Ownership {
             return;
         }
         // The second part finds what an earlier claim took before its reply was lost.
-        Set<Integer> mine = Set.copyOf(jdbc.sql("""
+        Set<Integer> mine = Set.copyOf(inTurn(() -> jdbc.sql("""
                 with claimed as (
                     insert into ownership (agent_id, node_id)
                     select agent_id, id
@@ -104,10 +114,10 @@ class Ownership {
                 .param("node", roster.me())
                 .param("agents", ids(wanted))
                 .query((row, number) -> row.getInt(1))
-                .list());
+                .list()));
         List<Lane> claimed =
                 wanted.stream().filter(lane -> mine.contains(lane.agentId)).toList();
-        reconciler.takeOver(claimed, roster.me());
+        reconciler.reconcile(claimed, roster.me());
         for (Lane lane : wanted) {
             lane.usedAt = now;
             if (mine.contains(lane.agentId)) {
@@ -125,12 +135,12 @@ class Ownership {
         // The next owner would take a start whose reply was lost for an interrupted attempt.
         reconciler.reconcile(unwanted, roster.me());
         unwanted.forEach(lane -> lane.owned = false);
-        jdbc.sql("""
+        inTurn(() -> jdbc.sql("""
                 delete from ownership where agent_id = any(:agents) and node_id::text = :node
                 """)
                 .param("node", roster.me().toString())
                 .param("agents", ids(unwanted))
-                .update();
+                .update());
         unwanted.forEach(lanes::drop);
         signals.sendToPeers(
                 Signals.Kind.WORK,
@@ -138,6 +148,17 @@ class Ownership {
                         .filter(lane -> !lane.nextDue.equals(Instant.MAX))
                         .map(lane -> lane.agentId)
                         .toList());
+    }
+
+    /** A change whose connection was lost may still commit. The next one waits for that, or it could be undone unseen. */
+    private <T> T inTurn(Supplier<T> change) {
+        return hiccups.inTransaction(() -> {
+            jdbc.sql("select pg_advisory_xact_lock(hashtext('rouse ownership'), ?)")
+                    .param(roster.me().hashCode())
+                    .query()
+                    .listOfRows();
+            return change.get();
+        });
     }
 
     private static Integer[] ids(List<Lane> some) {

@@ -16,9 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.WeakHashMap;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -28,8 +26,8 @@ class Reconciler {
 
     private static final int CHUNK = 500;
 
-    private record Running(
-            Caller.AttemptId attempt, int agentId, @Nullable UUID nodeId, boolean byToken) {}
+    /** @param mine this node started it, or owns its agent by the table and not just by its own memory */
+    private record Running(Caller.AttemptId attempt, int agentId, boolean mine, boolean byToken) {}
 
     private final Set<Flight> outlived = Collections.newSetFromMap(new WeakHashMap<>());
     private final Lanes lanes;
@@ -49,19 +47,12 @@ class Reconciler {
         this.jdbc = jdbc;
     }
 
-    void takeOver(List<Lane> claimed, UUID me) {
-        reconcile(claimed, me, lane -> true);
-    }
-
     void reconcile(List<Lane> some, UUID me) {
-        reconcile(some, me, lane -> lane.owned);
-    }
-
-    private void reconcile(List<Lane> some, UUID me, Predicate<Lane> owned) {
         if (some.isEmpty()) {
             return;
         }
-        Map<Integer, List<Running>> byAgent = running(some).stream().collect(Collectors.groupingBy(Running::agentId));
+        Map<Integer, List<Running>> byAgent =
+                running(some, me).stream().collect(Collectors.groupingBy(Running::agentId));
         List<Running> strays = new ArrayList<>();
         for (Lane lane : some) {
             List<Running> rows = byAgent.getOrDefault(lane.agentId, List.of());
@@ -74,9 +65,7 @@ class Reconciler {
                 lane.detached = detached;
                 lanes.stir(lane);
             }
-            elsewhere.stream()
-                    .filter(row -> !row.byToken() && (owned.test(lane) || me.equals(row.nodeId())))
-                    .forEach(strays::add);
+            elsewhere.stream().filter(row -> !row.byToken() && row.mine()).forEach(strays::add);
         }
         for (int from = 0; from < strays.size(); from += CHUNK) {
             settle(strays.subList(from, Math.min(strays.size(), from + CHUNK)), me);
@@ -86,7 +75,9 @@ class Reconciler {
     /** Stops what was canceled or taken over. A command that has reported its own success may finish in peace. */
     private void stopEnded(Lane lane, Set<Caller.AttemptId> running) {
         for (Flight flight : lane.flights()) {
-            if (!running.contains(flight.attemptId()) && !outlived.contains(flight)) {
+            if (!running.contains(flight.attemptId())
+                    && !flight.exchange().end().isDone()
+                    && !outlived.contains(flight)) {
                 if (!events.succeeded(flight.attemptId())) {
                     flight.exchange().stop(Exchange.Stop.INTERRUPT);
                 }
@@ -109,17 +100,19 @@ class Reconciler {
                 .toList());
     }
 
-    private List<Running> running(List<Lane> some) {
+    private List<Running> running(List<Lane> some, UUID me) {
         return jdbc.sql("""
-                select id, serial, recipient_id, node_id, heartbeat_ms is not null as by_token
+                select id, serial, recipient_id, heartbeat_ms is not null as by_token,
+                       :me in (node_id, (select node_id from ownership where agent_id = recipient_id)) as mine
                 from open_delivery
                 where recipient_id = any(:agents) and state = 'running'
                 """)
+                .param("me", me)
                 .param("agents", some.stream().map(lane -> lane.agentId).toArray(Integer[]::new))
                 .query((row, number) -> new Running(
                         new Caller.AttemptId(Rows.id(row, "id"), row.getInt("serial")),
                         row.getInt("recipient_id"),
-                        row.getObject("node_id", UUID.class),
+                        row.getBoolean("mine"),
                         row.getBoolean("by_token")))
                 .list();
     }

@@ -9,6 +9,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -39,7 +40,9 @@ class Seat implements AutoCloseable {
         }
         path = folder.resolve(number + ".id");
         file = locked;
-        id = readOrMint(file);
+        // A copy of the data folder is another file, and must not pass for this node's restart.
+        Object identity = Files.readAttributes(path, BasicFileAttributes.class).fileKey();
+        id = UUID.nameUUIDFromBytes((readOrMint(file) + path.toRealPath() + identity).getBytes(UTF_8));
     }
 
     UUID id() {
@@ -66,12 +69,12 @@ class Seat implements AutoCloseable {
         return null;
     }
 
-    private static UUID readOrMint(FileChannel file) throws IOException {
+    private static String readOrMint(FileChannel file) throws IOException {
         if (file.size() < ID_LENGTH) {
             file.write(UTF_8.encode(UUID.randomUUID().toString()), 0);
         }
         ByteBuffer text = ByteBuffer.allocate(ID_LENGTH);
         file.read(text, 0);
-        return UUID.nameUUIDFromBytes(text.array());
+        return new String(text.array(), UTF_8);
     }
 }

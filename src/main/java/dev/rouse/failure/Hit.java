@@ -24,7 +24,9 @@ record Hit(Signature signature, int row, String word, int offset) {
         Hit best = NONE;
         for (int i = 0; i < words.size(); i++) {
             for (Candidate candidate : BY_FIRST_WORD.getOrDefault(words.get(i), List.of())) {
-                if (candidate.hit().beats(best) && candidate.phrase().isAt(words, i)) {
+                if (candidate.hit().beats(best)
+                        && candidate.phrase().isAt(words, i)
+                        && !(candidate.hit().weight() == Weight.VAGUE && words.isSetting(i))) {
                     best = new Hit(
                             candidate.hit().signature(), candidate.hit().row(), words.spelling(i), words.start(i));
                 }

@@ -1,6 +1,9 @@
 package dev.rouse.failure;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.rouse.failure.Signature.Weight;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -15,10 +18,13 @@ import java.util.regex.Pattern;
 record Passage(List<String> lines, Hit hit, String line, boolean marked) {
 
     private static final Pattern GOES_ON = Pattern.compile(
-            "(?i)[\\s\"}\\])*]|<[/a-z!]|\\[?(?:caused by|cause|hint|note|tip|help|details?|reason|message)\\]?:|if |see |for more |[a-z]++(?:[_.][a-z]++){1,8}+$");
+            "(?i)[\\s\"}\\])*]|<[/a-z!]|\\[?(?:caused by|cause|hint|note|tip|help|details?|reason|message)\\]?:|if |see |for more |please |make sure |this (?:is|may|usually|probably|can|could) |[a-z]++(?:[_.][a-z]++){1,8}+$");
 
     private static final Pattern FRAME = Pattern.compile(
             "\\s*+(?:at [^\\s(]{1,200}+ ?(?:\\(|\\[as |$|\\{)|at (?:async|new) |File \"|from \\S{1,200}:\\d|raise |throw |except )");
+
+    /** The rest of a sentence that a terminal wrapped, unlike a frame or a field. */
+    private static final Pattern WRAPPED = Pattern.compile("\\s++[a-z]++(?![:=(_])");
 
     private static final Pattern WARNING = Pattern.compile(
             "(?i)[^a-z]{0,40}+(?:[tz][^a-z]{1,30}+){0,2}(?:npm |node:\\d++\\) )?(?:\\w{0,30}warning|warn|info|debug|notice)\\b");
@@ -41,12 +47,14 @@ record Passage(List<String> lines, Hit hit, String line, boolean marked) {
     private static final Set<String> NONE_AFTER = Set.of("false", "null", "handling");
 
     private static final int CONTEXT_CHARS = 200;
+    private static final int NARROWEST_TERMINAL = 40;
 
     static boolean goesOn(String line) {
         return GOES_ON.matcher(line).lookingAt();
     }
 
-    static Passage read(List<String> lines, Echoes echoes) {
+    static Passage read(List<String> printed, Echoes echoes) {
+        List<String> lines = unwrapped(printed);
         Hit best = Hit.NONE;
         String bestLine = lines.get(0);
         boolean marked = false;
@@ -61,7 +69,7 @@ record Passage(List<String> lines, Hit hit, String line, boolean marked) {
                 continue;
             }
             if (echoes.mayInclude(hit.word()) || echoes.mayInclude(mark)) {
-                var own = new Words(echoes.removeFrom(line));
+                var own = new Words(line.lines().map(echoes::removeFrom).collect(joining(" ")));
                 hit = Hit.in(own);
                 mark = errorMark(own);
             }
@@ -72,7 +80,26 @@ record Passage(List<String> lines, Hit hit, String line, boolean marked) {
                 bestLine = line;
             }
         }
-        return new Passage(lines, best, shown(lines, bestLine, best), marked);
+        return new Passage(printed, best, shown(printed, bestLine, best), marked);
+    }
+
+    /** Joins the parts of each wrapped line with line breaks, which part echoes but not phrases. */
+    private static List<String> unwrapped(List<String> printed) {
+        var lines = new ArrayList<String>();
+        for (int start = 0, end = 1; end <= printed.size(); end++) {
+            if (end == printed.size() || !isWrap(printed.get(end - 1), printed.get(end))) {
+                lines.add(String.join("\n", printed.subList(start, end)));
+                start = end;
+            }
+        }
+        return lines;
+    }
+
+    private static boolean isWrap(String line, String next) {
+        return line.length() >= NARROWEST_TERMINAL
+                && WRAPPED.matcher(next).lookingAt()
+                && !FRAME.matcher(line).lookingAt()
+                && !FRAME.matcher(next).lookingAt();
     }
 
     boolean isError() {
@@ -80,6 +107,10 @@ record Passage(List<String> lines, Hit hit, String line, boolean marked) {
                 || (marked
                         && (hit.weight() == Weight.VAGUE
                                 || !EPILOGUE.matcher(lines.get(0)).find()));
+    }
+
+    boolean isHint() {
+        return hit.weight() == Weight.VAGUE && !isWarning();
     }
 
     boolean isWarning() {
@@ -104,7 +135,8 @@ record Passage(List<String> lines, Hit hit, String line, boolean marked) {
     /** The word by which a line calls itself an error, or nothing. */
     private static String errorMark(Words words) {
         for (int i = 0; i < words.size(); i++) {
-            if (ERROR_WORDS.contains(words.get(i))
+            boolean couldNot = words.get(i).equals("could") && words.get(i + 1).equals("not");
+            if ((couldNot || ERROR_WORDS.contains(words.get(i)))
                     && !NONE_BEFORE.contains(words.get(i - 1))
                     && !NONE_AFTER.contains(words.get(i + 1))) {
                 return words.spelling(i);
@@ -121,9 +153,8 @@ record Passage(List<String> lines, Hit hit, String line, boolean marked) {
                 return whole;
             }
         }
-        if (line.length() <= Text.LINE_CHARS || hit.offset() < Text.LINE_CHARS - CONTEXT_CHARS) {
-            return line;
-        }
-        return Text.from(line, hit.offset(), CONTEXT_CHARS);
+        boolean fits = line.length() <= Text.LINE_CHARS || hit.offset() < Text.LINE_CHARS - CONTEXT_CHARS;
+        String part = fits ? line : Text.from(line, hit.offset(), CONTEXT_CHARS);
+        return part.indexOf('\n') < 0 ? part : part.lines().map(String::strip).collect(joining(" "));
     }
 }

@@ -5,10 +5,17 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Words in a row. {@code a|b} is either word, {@code a?} may be missing, and {@code ..} is up to eight other words. */
+/**
+ * Words in a row. {@code a|b} is either word, {@code a?} may be missing, and {@code ..} is up to eight other words.
+ * Fillers may stand between any two, so {@code connection closed} finds "connection has been forcibly closed".
+ */
 record Phrase(List<Step> steps) {
 
     private static final int GAP_WORDS = 8;
+    private static final int MAX_FILLERS = 3;
+    private static final Set<String> FILLERS = Set.of("""
+            a an the your our its is are was were has have had been being
+            currently temporarily unexpectedly forcibly abruptly prematurely already still""".split("\\s+", -1));
     private static final Pattern BETWEEN_STEPS = Pattern.compile(" |(?<=\\p{IsHan})(?=\\p{IsHan})");
 
     /** Reads phrases that are set apart by commas or line breaks. */
@@ -40,8 +47,15 @@ record Phrase(List<Step> steps) {
             }
             return false;
         }
-        return (step.words().contains(words.get(index)) && matches(stepIndex + 1, words, index + 1))
-                || (step.optional() && matches(stepIndex + 1, words, index));
+        for (int at = index; at <= index + MAX_FILLERS; at++) {
+            if (step.words().contains(words.get(at)) && matches(stepIndex + 1, words, at + 1)) {
+                return true;
+            }
+            if (!FILLERS.contains(words.get(at))) {
+                break;
+            }
+        }
+        return step.optional() && matches(stepIndex + 1, words, index);
     }
 
     /** A step without words is a gap. */

@@ -70,7 +70,8 @@ final class StatedStatus {
     }
 
     private static boolean isBracketed(Words words, int index) {
-        return WELL_KNOWN.contains(words.get(index))
+        boolean label = words.start(index) == 1 && words.charAt(words.end(index) + 1) == ':';
+        return (label || WELL_KNOWN.contains(words.get(index)))
                 && "([".indexOf(words.charAt(words.start(index) - 1)) >= 0
                 && words.charAt(words.start(index) - 2) == ' '
                 && ")]".indexOf(words.charAt(words.end(index))) >= 0;

@@ -58,12 +58,12 @@ final class Transcript {
         }
         int error = last(passage -> passage.isError() && !passage.isWarning());
         if (error >= 0) {
-            return finding(causeOf(error), error <= CLOSING_PASSAGES ? Standing.FINAL : Standing.EARLIER);
+            return finding(explained(causeOf(error)), error <= CLOSING_PASSAGES ? Standing.FINAL : Standing.EARLIER);
         }
         // In a short text, or as a terse last word, even a common word is about the failure.
         boolean brief = passages.size() <= CLOSING_PASSAGES;
         Passage end = passages.get(0);
-        if (end.hit().weight() == Weight.VAGUE && end.line().length() <= TERSE_CHARS && !end.isWarning()) {
+        if (end.isHint() && end.line().length() <= TERSE_CHARS) {
             return finding(0, Standing.EARLIER);
         }
         int hint = last(passage -> passage.isError() || (brief && passage.hit().weight() == Weight.VAGUE));
@@ -87,6 +87,23 @@ final class Transcript {
             }
         }
         return cause;
+    }
+
+    /** An error that says nothing, such as "Request failed", leaves that to the line after it or, in a short text, before it. */
+    private int explained(int error) {
+        Passage passage = passages.get(error);
+        if (passage.hit().weight() != Weight.NONE) {
+            return error;
+        }
+        if (error > 0 && passages.get(error - 1).isHint()) {
+            return error - 1;
+        }
+        boolean brief = !has(CLOSING_PASSAGES);
+        if (brief && !passage.isSelfContained() && has(error + 1)) {
+            Passage before = passages.get(error + 1);
+            return before.isHint() && !before.isRetried() ? error + 1 : error;
+        }
+        return error;
     }
 
     private static boolean leansOnEarlier(Passage passage) {

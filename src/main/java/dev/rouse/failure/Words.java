@@ -29,6 +29,9 @@ final class Words {
             "of",
             "for");
 
+    private static final List<String> NO_VALUES = List.of("false", "null", "none");
+    private static final int MAX_NAME_CHARS = 40;
+
     private final String line;
     private final List<Word> words = new ArrayList<>();
 
@@ -78,6 +81,22 @@ final class Words {
     /** The character at an offset in the line; a space beyond either end. */
     char charAt(int offset) {
         return offset < 0 || offset >= line.length() ? ' ' : line.charAt(offset);
+    }
+
+    /** Whether a word is in a name that is given a value, as in {@code API_TIMEOUT_MS=600} or {@code "timeout": 30}. */
+    boolean isSetting(int index) {
+        int end = end(index);
+        while (end < end(index) + MAX_NAME_CHARS && isInTerm(end)) {
+            end++;
+        }
+        return charAt(end) == '=' || ("'\"".indexOf(charAt(end)) >= 0 && charAt(end + 1) == ':' && isValueAt(end + 2));
+    }
+
+    /** A number or nothing, unlike the words that follow a quoted subject. */
+    private boolean isValueAt(int offset) {
+        int start = charAt(offset) == ' ' ? offset + 1 : offset;
+        return Character.isDigit(charAt(start))
+                || NO_VALUES.stream().anyMatch(value -> line.regionMatches(true, start, value, 0, value.length()));
     }
 
     /** A term is a run such as {@code httpx.ReadTimeout}, {@code src/main.rs} or {@code can't}. */

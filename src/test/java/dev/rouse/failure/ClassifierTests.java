@@ -71,6 +71,18 @@ class ClassifierTests {
             INVALID <- error: invalid timeout
             CONFIG <- run.sh: line 9: syntax error: unexpected end of file
             CONFIG <- fatal: no upstream branch
+            NETWORK <- the socket has been abruptly closed
+            NETWORK <- error: something odd on the tunnel
+            NETWORK <- Error: invalid json response body
+            CAPACITY <- the cluster is not available
+            CRASH <- Speicherzugriffsfehler
+            QUOTA <- Error 429: this model requires a paid plan
+            INVALID <- Error 500: mode must be one of a, b
+            INVALID <- [422]: no such colour
+            INVALID <- non-retryable stream error
+            CONFIG <- TLS error: odd certificate
+            UNKNOWN <- error: the moon is wrong, timeout=30
+            UNKNOWN <- {"error": "the moon is wrong", "retryable": false}
             UNKNOWN <- error: going on would crash the build
             UNKNOWN <- error: cannot merge pr:503
             UNKNOWN <- error: wrote 429 tokens

@@ -28,6 +28,7 @@ class Acceptor {
     private final Launcher launcher;
     private final Lanes lanes;
     private final Ownership ownership;
+    private final Recorder recorder;
     private final Hiccups hiccups;
     private final Supplier<Batch> batches;
 
@@ -38,7 +39,7 @@ class Acceptor {
             Lanes lanes,
             Flights flights,
             Ownership ownership,
-            Pace pace,
+            Recorder recorder,
             Hiccups hiccups,
             DatabaseClock clock) {
         this.submissions = submissions;
@@ -46,8 +47,9 @@ class Acceptor {
         this.launcher = launcher;
         this.lanes = lanes;
         this.ownership = ownership;
+        this.recorder = recorder;
         this.hiccups = hiccups;
-        this.batches = () -> new Batch(outbox, launcher, lanes, pace, flights.room(), clock.instant());
+        this.batches = () -> new Batch(outbox, launcher, lanes, flights.room(), clock.instant());
     }
 
     /** Returns whether the batch was full, and more may be ready at once. */
@@ -56,8 +58,16 @@ class Acceptor {
             return false;
         }
         Batch batch = batches.get();
-        accept(batch, submissions::fill, MAX_PLANS);
+        accept(batch, this::fill, MAX_PLANS);
         return batch.isFull();
+    }
+
+    // Under load, storing a delivery as queued only to start it a moment later would double its writes.
+    private void fill(Batch batch) {
+        boolean underLoad = recorder.isUnderLoad();
+        if (submissions.fill(batch, submission -> underLoad && batch.couldStartSoon(submission))) {
+            recorder.hurry();
+        }
     }
 
     /** Answers every submission of the batch, one way or the other. */

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,8 +20,6 @@ final class Batch {
 
     private static final int MAX_DELIVERIES = 1_000;
     private static final int MAX_BYTES = 2 << 20;
-    // A recipient that answers within this many rounds is waiting for Rouse, not Rouse for it.
-    private static final int BRISK_ROUNDS = 5;
 
     record Entry(Submission submission, List<NewDelivery> deliveries) {}
 
@@ -34,21 +31,19 @@ final class Batch {
     private final List<NewDelivery> deliveries = new ArrayList<>();
     private final Map<Revision, Agent> plannedOn = new HashMap<>();
     private final Map<Lane, Integer> slots = new HashMap<>();
-    private final Set<Lane> starting = new HashSet<>();
     private final Set<Conversation> conversations = new HashSet<>();
     private final Outbox outbox;
     private final Launcher launcher;
     private final Lanes lanes;
-    private final Pace pace;
     private final IntPredicate room;
     private final Instant now;
     private int bytes;
+    private boolean startsAny;
 
-    Batch(Outbox outbox, Launcher launcher, Lanes lanes, Pace pace, IntPredicate room, Instant now) {
+    Batch(Outbox outbox, Launcher launcher, Lanes lanes, IntPredicate room, Instant now) {
         this.outbox = outbox;
         this.launcher = launcher;
         this.lanes = lanes;
-        this.pace = pace;
         this.room = room;
         this.now = now;
     }
@@ -63,7 +58,7 @@ final class Batch {
         bytes += submission.trigger().size();
     }
 
-    /** Whether a recipient cannot start it now, but is quick enough that it could in a round or two. */
+    /** Whether a recipient cannot start it now, but is quick enough that it could in a moment. */
     boolean couldStartSoon(Submission submission) {
         Trigger trigger = submission.trigger();
         if (!trigger.terms().wake()
@@ -73,7 +68,7 @@ final class Batch {
         }
         for (Agent recipient : submission.recipients()) {
             Lane lane = lanes.find(recipient.id());
-            if (lane != null && !canStart(lane, recipient, trigger) && isBrisk(lane)) {
+            if (lane != null && !canStart(lane, recipient, trigger) && lane.isBrisk(now)) {
                 return true;
             }
         }
@@ -85,7 +80,7 @@ final class Batch {
     }
 
     boolean startsAny() {
-        return !starting.isEmpty();
+        return startsAny;
     }
 
     List<Entry> entries() {
@@ -114,7 +109,7 @@ final class Batch {
             return delivery;
         }
         slots.merge(lane, -1, Integer::sum);
-        starting.add(lane);
+        startsAny = true;
         if (trigger.message().threadKey() != null) {
             conversations.add(new Conversation(lane.agentId, trigger.message().threadKey()));
         }
@@ -131,14 +126,7 @@ final class Batch {
     }
 
     private int freeSlots(Lane lane, Agent agent) {
-        boolean nothingWaits = lane.nextDue.isAfter(now) && !lanes.isAnnounced(agent.id(), now);
+        boolean nothingWaits = !lane.isDue(now) && !lanes.isAnnounced(agent.id(), now);
         return nothingWaits ? launcher.admission(lane, agent, now).slots() : 0;
-    }
-
-    private boolean isBrisk(Lane lane) {
-        Iterator<Flight> oldestFirst = lane.flights().iterator();
-        return oldestFirst.hasNext()
-                ? pace.isWithin(BRISK_ROUNDS, oldestFirst.next().launchedAt())
-                : starting.contains(lane);
     }
 }

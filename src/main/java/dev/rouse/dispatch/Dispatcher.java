@@ -26,6 +26,7 @@ import org.springframework.stereotype.Component;
 class Dispatcher implements SmartLifecycle, AutoCloseable {
 
     private static final Duration LONGEST_REST = Duration.ofMillis(100);
+    private static final Duration WHILE_PUT_OFF = Duration.ofMillis(10);
     private static final Duration BETWEEN_CHECKS = Duration.ofSeconds(1);
     // Longer than any statement can take to commit after its connection was lost.
     private static final Duration IN_DOUBT = Duration.ofMinutes(1);
@@ -41,7 +42,6 @@ class Dispatcher implements SmartLifecycle, AutoCloseable {
     private final Poller poller;
     private final Acceptor acceptor;
     private final Submissions submissions;
-    private final Pace pace;
     private final Lanes lanes;
     private final Flights flights;
     private final Membership membership;
@@ -58,7 +58,6 @@ class Dispatcher implements SmartLifecycle, AutoCloseable {
             Poller poller,
             Acceptor acceptor,
             Submissions submissions,
-            Pace pace,
             Lanes lanes,
             Flights flights,
             Membership membership,
@@ -72,7 +71,6 @@ class Dispatcher implements SmartLifecycle, AutoCloseable {
         this.poller = poller;
         this.acceptor = acceptor;
         this.submissions = submissions;
-        this.pace = pace;
         this.lanes = lanes;
         this.flights = flights;
         this.membership = membership;
@@ -89,17 +87,11 @@ class Dispatcher implements SmartLifecycle, AutoCloseable {
     }
 
     private Duration round() {
-        pace.beginRound();
-        try {
-            dispatch();
-            recorder.takeRecorded(this::freeSlot);
-            boolean moreToAccept = acceptor.acceptWaiting();
-            drained =
-                    membership.isDraining() && flights.isEmpty() && lanes.all().isEmpty();
-            return moreToAccept ? Duration.ZERO : rest();
-        } finally {
-            pace.endRound();
-        }
+        dispatch();
+        recorder.takeRecorded(this::freeSlot);
+        boolean batchWasFull = acceptor.acceptWaiting();
+        drained = membership.isDraining() && flights.isEmpty() && lanes.all().isEmpty();
+        return batchWasFull ? Duration.ZERO : rest();
     }
 
     private void dispatch() {
@@ -121,7 +113,7 @@ class Dispatcher implements SmartLifecycle, AutoCloseable {
 
     private void freeSlot(Recorder.Landing landing) {
         Lane lane = lanes.get(landing.flight().delivery().recipientId());
-        lane.remove(landing.flight());
+        lane.remove(landing.flight(), landing.at());
         flights.remove(landing.flight());
         lanes.stir(lane);
         if (landing.outcome() == null) {
@@ -160,6 +152,10 @@ class Dispatcher implements SmartLifecycle, AutoCloseable {
                     ownership.starter(),
                     now);
             lanes.calm(stirred);
+            if (stirred.stream()
+                    .anyMatch(lane -> lane.isDue(now) && !lane.flights().isEmpty())) {
+                recorder.hurry();
+            }
         } catch (StalePlan stale) {
             if (stale.takenOver()) {
                 ownership.lose();
@@ -168,7 +164,7 @@ class Dispatcher implements SmartLifecycle, AutoCloseable {
     }
 
     private Duration rest() {
-        Duration longest = submissions.hasMore() ? Pace.ROUND : LONGEST_REST;
+        Duration longest = submissions.hasMore() ? WHILE_PUT_OFF : LONGEST_REST;
         Instant now = clock.instant();
         return Duration.between(now, Times.later(now, Times.earlier(lanes.nextAlarm(), now.plus(longest))));
     }

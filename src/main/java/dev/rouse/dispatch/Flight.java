@@ -8,7 +8,7 @@ import dev.rouse.transport.Exchange;
  * An attempt that this node runs. It keeps its slot and its thread until it has ended and its outcome is written.
  *
  * @param weight the memory that it takes
- * @param launchedAt by the dispatcher's {@link Pace}
+ * @param launchedAt by {@link System#nanoTime}
  */
 record Flight(OpenDelivery delivery, Exchange exchange, long weight, long launchedAt) {
 

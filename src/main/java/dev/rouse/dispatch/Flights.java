@@ -61,6 +61,10 @@ class Flights {
         return all.containsKey(attempt);
     }
 
+    int count() {
+        return all.size();
+    }
+
     boolean isEmpty() {
         return all.isEmpty();
     }

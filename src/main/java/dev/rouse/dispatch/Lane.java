@@ -1,10 +1,12 @@
 package dev.rouse.dispatch;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.rouse.agent.Agent;
 import dev.rouse.api.Times;
 import dev.rouse.delivery.Events;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashSet;
@@ -13,10 +15,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** What this node remembers of one agent. Only the dispatcher's thread touches it, and all of it can be read back. */
 final class Lane {
+
+    private static final long BRISK_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+    private static final Duration SHORT_LINE = Duration.ofMillis(500);
 
     final int agentId;
 
@@ -38,6 +44,8 @@ final class Lane {
     private final Set<String> threads = new HashSet<>();
     private @Nullable RateWindow window;
     private boolean inTheWay;
+    private boolean answeredBriskly;
+    private @Nullable Instant dueSince;
 
     Lane(int agentId) {
         this.agentId = agentId;
@@ -51,6 +59,20 @@ final class Lane {
 
     void expectWork(Instant dueAt) {
         nextDue = Times.earlier(nextDue, dueAt);
+    }
+
+    boolean isDue(Instant now) {
+        boolean due = !nextDue.isAfter(now);
+        dueSince = due ? requireNonNullElse(dueSince, now) : null;
+        return due;
+    }
+
+    /** Whether its slots turn over within moments, and no long line waits for them. */
+    boolean isBrisk(Instant now) {
+        boolean longLine = dueSince != null && dueSince.plus(SHORT_LINE).isBefore(now);
+        boolean stuck = !flights.isEmpty()
+                && System.nanoTime() - flights().iterator().next().launchedAt() > 2 * BRISK_NANOS;
+        return answeredBriskly && !longLine && !stuck;
     }
 
     Admission admission(Agent agent, Events events, Instant now) {
@@ -83,7 +105,8 @@ final class Lane {
         usedAt = now;
     }
 
-    void remove(Flight flight) {
+    void remove(Flight flight, long landedAt) {
+        answeredBriskly = landedAt - flight.launchedAt() < BRISK_NANOS;
         flights.remove(flight.delivery().id());
         threads.remove(flight.delivery().threadKey());
         if (inTheWay) {

@@ -27,7 +27,6 @@ class Launcher {
     private final Flights flights;
     private final Recorder recorder;
     private final Events events;
-    private final Pace pace;
     private final DatabaseClock clock;
 
     Launcher(
@@ -40,7 +39,6 @@ class Launcher {
             Flights flights,
             Recorder recorder,
             Events events,
-            Pace pace,
             DatabaseClock clock) {
         this.http = http;
         this.commands = commands;
@@ -51,7 +49,6 @@ class Launcher {
         this.flights = flights;
         this.recorder = recorder;
         this.events = events;
-        this.pace = pace;
         this.clock = clock;
     }
 
@@ -77,7 +74,7 @@ class Launcher {
                         attempt,
                         declarations.command(agent.name()).orElseThrow(),
                         tokens.forCommand(delivery, trigger.origin().hops()));
-        var flight = new Flight(delivery, exchange, Flights.weightOf(trigger.size()), pace.now());
+        var flight = new Flight(delivery, exchange, Flights.weightOf(trigger.size()), System.nanoTime());
         lane.add(flight, lane.usedAt);
         flights.add(flight);
         recorder.await(flight);

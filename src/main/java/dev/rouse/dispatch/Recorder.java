@@ -15,6 +15,7 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -32,11 +33,16 @@ class Recorder implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Recorder.class);
     private static final Executor LATER = CompletableFuture.delayedExecutor(5, TimeUnit.SECONDS);
     private static final Duration UNTIL_WOKEN = Duration.ofMinutes(1);
+    // A commit costs as much as twenty outcomes. Once they come this thick, the next few gather for a moment.
+    private static final int THICK = 8;
+    private static final Duration GATHER = Duration.ofMillis(8);
+    private static final int HEAVY = 32;
+    private static final long HEAVY_FOR_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
     private static final int MAX_BATCH = 1_000;
     private static final int MAX_BATCH_BYTES = 4 << 20;
 
     /** @param outcome null when the recipient will report by token */
-    record Landing(Flight flight, @Nullable Outcome outcome) {
+    record Landing(Flight flight, @Nullable Outcome outcome, long at) {
         int bytes() {
             return outcome instanceof Outcome.Succeeded success && success.result() != null
                     ? success.result().text().length()
@@ -45,14 +51,19 @@ class Recorder implements AutoCloseable {
     }
 
     // All three are bounded by the flights, each of which keeps its slot until it has passed through them.
-    private final Queue<Landing> landed = new ConcurrentLinkedQueue<>();
+    private final Queue<Landing> landed = new LinkedBlockingQueue<>();
     private final Deque<Landing> batch = new ArrayDeque<>();
     private final Queue<Landing> recorded = new ConcurrentLinkedQueue<>();
     private final Loop loop = new Loop("rouse-recorder", this::record);
     private final OutcomeWriter writer;
+    private final Flights flights;
     private final Bell bell;
+    private volatile boolean gathering;
+    private volatile boolean hurried;
+    private volatile long heavyUntil = System.nanoTime();
 
-    Recorder(OutcomeWriter writer, Bell bell) {
+    Recorder(OutcomeWriter writer, Flights flights, Bell bell) {
+        this.flights = flights;
         this.writer = writer;
         this.bell = bell;
         loop.start();
@@ -62,7 +73,9 @@ class Recorder implements AutoCloseable {
         var unused = flight.exchange()
                 .end()
                 .whenComplete((outcome, fault) -> land(new Landing(
-                        flight, fault == null ? outcome.orElse(null) : unreadable(flight.delivery(), fault))));
+                        flight,
+                        fault == null ? outcome.orElse(null) : unreadable(flight.delivery(), fault),
+                        System.nanoTime())));
     }
 
     /** Hands over the flights whose outcomes have been written, and whose slots are thus free. */
@@ -72,6 +85,18 @@ class Recorder implements AutoCloseable {
         }
     }
 
+    /** Says that work waits for slots, so outcomes should gather no longer than it takes half of them to come. */
+    void hurry() {
+        hurried = true;
+        if (!landed.isEmpty()) {
+            wakeIfWorthIt();
+        }
+    }
+
+    boolean isUnderLoad() {
+        return heavyUntil - System.nanoTime() > 0;
+    }
+
     @Override
     public void close() {
         loop.close();
@@ -79,7 +104,13 @@ class Recorder implements AutoCloseable {
 
     private void land(Landing landing) {
         landed.add(landing);
-        loop.wake();
+        wakeIfWorthIt();
+    }
+
+    private void wakeIfWorthIt() {
+        if (!gathering || (hurried && landed.size() * 2 >= flights.count() - recorded.size())) {
+            loop.wake();
+        }
     }
 
     // A batch that fails is kept for the next step.
@@ -89,6 +120,12 @@ class Recorder implements AutoCloseable {
             batch.add(landed.remove());
             bytes += batch.getLast().bytes();
         }
+        hurried = false;
+        gathering = batch.size() >= THICK;
+        if (batch.size() >= HEAVY) {
+            heavyUntil = System.nanoTime() + HEAVY_FOR_NANOS;
+        }
+        boolean full = batch.size() == MAX_BATCH || bytes >= MAX_BATCH_BYTES;
         List<Outcome> refused = writer.write(
                 batch.stream().map(Landing::outcome).filter(Objects::nonNull).toList());
         for (Landing landing : batch) {
@@ -101,7 +138,10 @@ class Recorder implements AutoCloseable {
         }
         batch.clear();
         bell.ring();
-        return landed.isEmpty() ? UNTIL_WOKEN : Duration.ZERO;
+        if (full || (!gathering && !landed.isEmpty())) {
+            return Duration.ZERO;
+        }
+        return gathering ? GATHER : UNTIL_WOKEN;
     }
 
     private static Outcome unreadable(OpenDelivery delivery, Throwable fault) {

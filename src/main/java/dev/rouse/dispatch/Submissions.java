@@ -17,6 +17,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
 
@@ -26,18 +27,16 @@ public class Submissions {
 
     private static final Duration PATIENCE = Duration.ofSeconds(4);
     private static final int MAX_WAITING = 1_000;
-    private static final int MAX_ROUNDS_PUT_OFF = 8;
+    private static final long MAX_PUT_OFF_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private record Offer(Submission submission, long since) {}
 
     private final BlockingQueue<Submission> arrived = new LinkedBlockingQueue<>(MAX_WAITING);
     private final Deque<Offer> offers = new ArrayDeque<>();
     private final Bell bell;
-    private final Pace pace;
 
-    Submissions(Bell bell, Pace pace) {
+    Submissions(Bell bell) {
         this.bell = bell;
-        this.pace = pace;
     }
 
     /** Returns after the commit, with the stored deliveries, or empty if the trigger was there already. */
@@ -60,21 +59,20 @@ public class Submissions {
         }
     }
 
-    /**
-     * Adds to the batch whatever queued while the last commit ran. One whose slot is about to come free is put off for
-     * a few rounds: storing it as queued and then starting it would cost twice the writes.
-     */
-    void fill(Batch batch) {
+    /** Adds to the batch whatever queued while the last commit ran. Returns whether any was left for a later one. */
+    boolean fill(Batch batch, Predicate<Submission> putOff) {
         collect();
+        long now = System.nanoTime();
         for (Iterator<Offer> each = offers.iterator(); each.hasNext() && !batch.isFull(); ) {
             Offer offer = each.next();
             if (offer.submission().result().isDone()) {
                 each.remove();
-            } else if (!pace.isWithin(MAX_ROUNDS_PUT_OFF, offer.since()) || !batch.couldStartSoon(offer.submission())) {
+            } else if (now - offer.since() > MAX_PUT_OFF_NANOS || !putOff.test(offer.submission())) {
                 batch.add(offer.submission());
                 each.remove();
             }
         }
+        return !offers.isEmpty();
     }
 
     boolean hasMore() {
@@ -89,7 +87,7 @@ public class Submissions {
 
     private void collect() {
         while (offers.size() < MAX_WAITING && !arrived.isEmpty()) {
-            offers.add(new Offer(arrived.remove(), pace.now()));
+            offers.add(new Offer(arrived.remove(), System.nanoTime()));
         }
     }
 }

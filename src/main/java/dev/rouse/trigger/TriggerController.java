@@ -38,8 +38,8 @@ class TriggerController {
     @PostMapping
     ResponseEntity<TriggerView> sendTrigger(
             Caller caller,
-            @RequestHeader("Idempotency-Key") @Nullable String idempotencyKey,
-            @RequestHeader @Nullable String traceparent,
+            @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
+            @RequestHeader(required = false) @Nullable String traceparent,
             @RequestBody TriggerRequest request) {
         Intake.Accepted accepted = intake.accept(new Sending(caller, idempotencyKey, traceparent), request);
         return answer(accepted.added(), accepted.trigger());
@@ -49,8 +49,8 @@ class TriggerController {
     @PostMapping("/batch")
     ResponseEntity<Page<TriggerView>> sendBatch(
             Caller caller,
-            @RequestHeader("Idempotency-Key") @Nullable String idempotencyKey,
-            @RequestHeader @Nullable String traceparent,
+            @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
+            @RequestHeader(required = false) @Nullable String traceparent,
             @RequestBody Batch batch) {
         if (idempotencyKey != null) {
             throw Problem.invalid("Idempotency-Key", "names one trigger; in a batch, give each its own source_id");

@@ -60,7 +60,7 @@ create table open_delivery (
     rerun        text             not null,
     backoff      text             not null,
     node_id      uuid,
-    -- Set exactly while an attempt runs. Statements that go by id test it, which keeps them off the partial indexes.
+    -- This and heard_at are set exactly while an attempt runs.
     node         text,
     started_at   timestamptz,
     -- Set on attempts that report by token, and so outlive the node that started them.
@@ -77,10 +77,12 @@ create table open_delivery (
         else false end)
 ) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 20000, vacuum_truncate = false);
 
+-- The table is often empty when a statement is planned, and all indexes then look alike to the planner. So "waiting" is
+-- spelt in three ways (node, heard_at, state), and each poller's statement can use only the index made for it.
 create index open_delivery_running on open_delivery (recipient_id) where state = 'running';
 create index open_delivery_next on open_delivery (recipient_id, state, priority, due_at, id)
-    where state <> 'running' and not behind;
-create index open_delivery_expiry on open_delivery (state, expires_at) where state <> 'running';
+    where node is null and not behind;
+create index open_delivery_expiry on open_delivery (state, expires_at) where heard_at is null;
 create index open_delivery_recipient on open_delivery (recipient_id, id) where state <> 'running';
 create index open_delivery_sender on open_delivery (sender_id, id) where state <> 'running';
 create index open_delivery_retry on open_delivery (due_at, id) where state = 'retrying';
@@ -137,17 +139,17 @@ create index ended_delivery_thread on ended_delivery (thread_key, id) where thre
 create view unfinished_delivery as
 select id, trigger_id, recipient_id, sender_id, thread_key, state, attempt, max_attempts, due_at, expires_at,
        null::timestamptz as ended_at, category, last_error, null::text as result, false as result_truncated,
-       false as read
+       false as read, heard_at
 from open_delivery;
 
 create view running_delivery as select * from unfinished_delivery where state = 'running';
 
-create view waiting_delivery as select * from unfinished_delivery where state <> 'running';
+create view waiting_delivery as select * from unfinished_delivery where state <> 'running' and heard_at is null;
 
 create view finished_delivery as
 select id, trigger_id, recipient_id, sender_id, thread_key, state, attempt, max_attempts,
        null::timestamptz as due_at, null::timestamptz as expires_at, ended_at, category, last_error, result,
-       result_truncated, read
+       result_truncated, read, null::timestamptz as heard_at
 from ended_delivery;
 
 create view delivery as select * from unfinished_delivery union all select * from finished_delivery;

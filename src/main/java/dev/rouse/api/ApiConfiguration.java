@@ -1,11 +1,7 @@
 package dev.rouse.api;
 
-import static java.util.Objects.requireNonNull;
-
-import jakarta.servlet.http.HttpServletRequest;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import org.springframework.boot.tomcat.ConfigurableTomcatWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
@@ -14,10 +10,6 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.convert.converter.Converter;
 import org.springframework.core.convert.converter.ConverterFactory;
 import org.springframework.format.FormatterRegistry;
-import org.springframework.http.MediaType;
-import org.springframework.http.converter.HttpMessageConverters;
-import org.springframework.web.accept.HeaderContentNegotiationStrategy;
-import org.springframework.web.servlet.config.annotation.ContentNegotiationConfigurer;
 import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 import tools.jackson.databind.json.JsonMapper;
@@ -40,24 +32,6 @@ class ApiConfiguration implements WebMvcConfigurer {
     WebServerFactoryCustomizer<ConfigurableTomcatWebServerFactory> problemValve() {
         return server -> server.addContextCustomizers(
                 context -> context.getParent().getPipeline().addValve(new ProblemValve()));
-    }
-
-    /** A YAML library that came with a dependency would read requests without any of the API's checks. */
-    @Override
-    public void configureMessageConverters(HttpMessageConverters.ServerBuilder converters) {
-        converters.configureMessageConvertersList(all ->
-                all.removeIf(converter -> converter.getSupportedMediaTypes().contains(MediaType.APPLICATION_YAML)));
-    }
-
-    /** The API answers JSON whatever is asked for: a 406 would come after the work, and lose a key that is shown once. */
-    @Override
-    public void configureContentNegotiation(ContentNegotiationConfigurer negotiation) {
-        var byHeader = new HeaderContentNegotiationStrategy();
-        negotiation.strategies(List.of(request -> requireNonNull(request.getNativeRequest(HttpServletRequest.class))
-                        .getServletPath()
-                        .startsWith("/api/")
-                ? List.of(MediaType.APPLICATION_JSON)
-                : byHeader.resolveMediaTypes(request)));
     }
 
     @Override

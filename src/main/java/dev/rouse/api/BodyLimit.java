@@ -11,8 +11,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.SequenceInputStream;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
+import java.time.Duration;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 
@@ -26,8 +25,9 @@ final class BodyLimit extends HttpFilter {
     // The server's thread pool already bounds what bodies this small can take.
     private static final int SMALL = 16 * 1024;
 
-    private final Semaphore room = new Semaphore(
-            (int) Math.max(BATCH_LIMIT, Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 20)), true);
+    private final transient Capacity room = new Capacity(
+            (int) Math.max(BATCH_LIMIT, Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 20)),
+            Duration.ofSeconds(1));
 
     @Override
     protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
@@ -48,25 +48,14 @@ final class BodyLimit extends HttpFilter {
                 return;
             }
             int size = chunked ? limit : (int) declared;
-            reserve(size);
+            room.enter(size);
             try {
                 chain.doFilter(start == null ? request : readRest(request, start, limit), response);
             } finally {
-                room.release(size);
+                room.leave(size);
             }
         } catch (Problem problem) {
             Problems.write(problem, response);
-        }
-    }
-
-    private void reserve(int size) {
-        try {
-            if (!room.tryAcquire(size, 1, TimeUnit.SECONDS)) {
-                throw Problem.saturated();
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Problem.saturated();
         }
     }
 

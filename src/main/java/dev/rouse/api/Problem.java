@@ -56,7 +56,7 @@ public final class Problem extends RuntimeException {
     }
 
     public static Problem saturated() {
-        return unavailable("saturated", "Rouse is taking in more than it can store");
+        return unavailable("saturated", "Rouse has more requests than it can take");
     }
 
     public static Problem databaseAway() {

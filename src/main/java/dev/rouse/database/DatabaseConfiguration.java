@@ -8,7 +8,7 @@ import org.springframework.context.annotation.Configuration;
 @Configuration(proxyBeanMethods = false)
 class DatabaseConfiguration {
 
-    private static final int POOL_SIZE = 12;
+    static final int POOL_SIZE = 12;
 
     @Bean
     HikariDataSource dataSource(Connections connections) {

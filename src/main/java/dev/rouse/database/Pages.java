@@ -2,8 +2,10 @@ package dev.rouse.database;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rouse.api.Capacity;
 import dev.rouse.api.Page;
 import dev.rouse.api.Paging;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -19,10 +21,12 @@ import org.springframework.transaction.support.TransactionTemplate;
 @Component
 public class Pages {
 
-    // A page takes several times its size while it is read, and every pooled connection may be reading one.
+    // A page takes several times its size while it is read, and several are read at once.
     private static final int MAX_BYTES =
             (int) Math.min(4 << 20, Runtime.getRuntime().maxMemory() / 256);
 
+    // Half the pool, so that no crowd of readers can keep the dispatcher from a connection.
+    private final Capacity readers = new Capacity(DatabaseConfiguration.POOL_SIZE / 2, Duration.ofSeconds(4));
     private final JdbcClient jdbc;
     private final TransactionTemplate transaction;
 
@@ -54,10 +58,15 @@ public class Pages {
     }
 
     private <R> R query(String sql, Listing listing, ResultSetExtractor<R> extractor) {
-        return requireNonNull(transaction.execute(status -> {
-            // The best index depends on how common the filters' values are.
-            jdbc.sql("set local plan_cache_mode = force_custom_plan").update();
-            return jdbc.sql(sql).params(listing.parameters()).query(extractor);
-        }));
+        readers.enter(1);
+        try {
+            return requireNonNull(transaction.execute(status -> {
+                // The best index depends on how common the filters' values are.
+                jdbc.sql("set local plan_cache_mode = force_custom_plan").update();
+                return jdbc.sql(sql).params(listing.parameters()).query(extractor);
+            }));
+        } finally {
+            readers.leave(1);
+        }
     }
 }

@@ -53,7 +53,7 @@ public class Backlog {
                                    max_attempts - attempt as attempts_left
                             from open_delivery
                             where recipient_id = agent_id and state = kind.state and priority = rank
-                              and state <> 'running' and not behind and expires_at - rouse_now() > interval '0'
+                              and node is null and not behind and expires_at - rouse_now() > interval '0'
                             order by due_at, id
                             limit wanted + extra) as front
                     order by greatest(due_at, rouse_now()), priority desc, position, id

@@ -16,12 +16,15 @@ interface RetryTable extends Repository<RetryRow, UUID> {
     List<RetryRow> lock(String[] ids);
 
     @NativeQuery("""
-            select *
-            from open_delivery
-            where state <> 'running' and state in ('queued', 'retrying') and expires_at <= rouse_now()
-            order by state, expires_at
+            select expired.*
+            from unnest(array['queued', 'retrying']) as waiting, lateral (
+                select *
+                from open_delivery
+                where state = waiting and heard_at is null and expires_at <= rouse_now()
+                order by expires_at
+                limit :limit
+                for update skip locked) as expired
             limit :limit
-            for update skip locked
             """)
     List<RetryRow> lockExpired(int limit);
 
@@ -58,7 +61,7 @@ interface RetryTable extends Repository<RetryRow, UUID> {
             where id = any(array(
                 select id
                 from open_delivery
-                where recipient_id = :agentId and state = 'retrying' and not behind
+                where recipient_id = :agentId and state = (select 'retrying') and node is null and not behind
                   and due_at > rouse_now() and not stated_wait and started_at < :failedBefore
                 limit :limit
                 for update skip locked))

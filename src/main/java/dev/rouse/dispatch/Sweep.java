@@ -16,7 +16,7 @@ class Sweep {
             with recursive front as (
                 (select recipient_id, state, priority, due_at
                  from open_delivery
-                 where state <> 'running' and not behind
+                 where node is null and not behind
                  order by recipient_id, state, priority, due_at
                  limit 1)
                 union all
@@ -24,7 +24,7 @@ class Sweep {
                 from front, lateral (
                     select recipient_id, state, priority, due_at
                     from open_delivery
-                    where state <> 'running' and not behind
+                    where node is null and not behind
                       and (recipient_id, state, priority) > (front.recipient_id, front.state, front.priority)
                     order by recipient_id, state, priority, due_at
                     limit 1) as next

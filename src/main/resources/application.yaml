@@ -1,12 +1,8 @@
 server:
   address: 127.0.0.1
-  tomcat:
-    max-keep-alive-requests: -1
-    accept-count: 1024
-    # A client that is still sending an oversized body sees the 413, not a reset connection.
-    max-swallow-size: 128MB
-    # Browsers send these unescaped, as in ?thread_key=a|b.
-    relaxed-query-chars: ["[", "]", "{", "}", "|", "^"]
+  jetty:
+    connection-idle-timeout: 90s
+    max-connections: 10000
 
 spring:
   application.name: rouse

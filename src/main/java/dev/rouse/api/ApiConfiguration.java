@@ -2,8 +2,12 @@ package dev.rouse.api;
 
 import java.time.Duration;
 import java.time.Instant;
-import org.springframework.boot.tomcat.ConfigurableTomcatWebServerFactory;
-import org.springframework.boot.web.server.WebServerFactoryCustomizer;
+import org.eclipse.jetty.server.Connector;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.handler.ContextHandler;
+import org.springframework.boot.jetty.JettyServerCustomizer;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -17,6 +21,8 @@ import tools.jackson.databind.json.JsonMapper;
 @Configuration(proxyBeanMethods = false)
 class ApiConfiguration implements WebMvcConfigurer {
 
+    private static final int ACCEPT_QUEUE = 1024;
+
     @Bean
     JsonMapper jsonMapper() {
         return Json.MAPPER;
@@ -27,11 +33,20 @@ class ApiConfiguration implements WebMvcConfigurer {
         return new FilterRegistrationBean<>(new BodyLimit());
     }
 
-    /** Tomcat asks the valve that was added last first, so this one comes after Spring Boot's own. */
     @Bean
-    WebServerFactoryCustomizer<ConfigurableTomcatWebServerFactory> problemValve() {
-        return server -> server.addContextCustomizers(
-                context -> context.getParent().getPipeline().addValve(new ProblemValve()));
+    JettyServerCustomizer server() {
+        return server -> {
+            server.setErrorHandler(new ServerErrors());
+            server.getDescendant(ContextHandler.class).setErrorHandler(new ServerErrors());
+            for (Connector connector : server.getConnectors()) {
+                HttpConfiguration http = connector
+                        .getConnectionFactory(HttpConnectionFactory.class)
+                        .getHttpConfiguration();
+                // The cache of a connection's headers takes 100 KB, and thousands of connections may be open.
+                http.setHeaderCacheSize(0);
+                ((ServerConnector) connector).setAcceptQueueSize(ACCEPT_QUEUE);
+            }
+        };
     }
 
     @Override

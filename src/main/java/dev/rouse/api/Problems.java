@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import org.apache.tomcat.util.http.InvalidParameterException;
+import org.eclipse.jetty.http.HttpException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.TypeMismatchException;
@@ -96,7 +96,7 @@ public class Problems {
                     HttpStatus.valueOf(refusal.getStatusCode().value()),
                     requireNonNullElse(refusal.getBody().getDetail(), "Refused"));
         }
-        if (thrown instanceof InvalidParameterException) {
+        if (thrown instanceof HttpException) {
             return Problem.invalid("The query string is not validly percent-encoded UTF-8");
         }
         if (DatabaseFaults.isPassing(thrown)) {

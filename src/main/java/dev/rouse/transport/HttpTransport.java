@@ -43,7 +43,7 @@ public class HttpTransport implements AutoCloseable {
     // Below the idle limits of common proxies and NAT gateways, which drop a connection without a word.
     private static final TimeValue MAX_IDLE = TimeValue.ofSeconds(30);
     private static final Http1Config HTTP = Http1Config.custom()
-            .setBufferSize(4096)
+            .setBufferSize(2048)
             .setMaxLineLength(16 * 1024)
             .setMaxHeaderCount(200)
             .build();

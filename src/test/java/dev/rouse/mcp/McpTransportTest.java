@@ -12,9 +12,10 @@ import jakarta.servlet.ServletContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.apache.coyote.AbstractProtocol;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.junit.jupiter.api.Test;
-import org.springframework.boot.tomcat.TomcatWebServer;
+import org.springframework.boot.jetty.JettyWebServer;
 import org.springframework.boot.web.server.context.WebServerApplicationContext;
 import org.springframework.web.context.support.WebApplicationContextUtils;
 
@@ -55,16 +56,17 @@ class McpTransportTest {
 
     @Test
     void moreCallsCanWaitThanTheServerHasThreads() {
-        AbstractProtocol<?> server = server();
+        Server server = server();
         List<CompletableFuture<Api.Reply>> waiting = new ArrayList<>();
-        while (waiting.size() <= server.getMaxThreads()) {
+        while (waiting.size() <= ((QueuedThreadPool) server.getThreadPool()).getMaxThreads()) {
             // A few at a time, so that none is refused for want of a database connection on a busy machine.
             for (int i = 0; i < 5; i++) {
                 waiting.add(wren.callAsync("POST", "/mcp", call("get_inbox", json("{'wait': '60s'}"))));
             }
             Eventually.await()
-                    .until(() -> server.getWaitingProcessorCount() >= waiting.size()
-                            || waiting.stream().anyMatch(CompletableFuture::isDone));
+                    .until(() ->
+                            server.getConnectors()[0].getConnectedEndPoints().size() >= waiting.size()
+                                    || waiting.stream().anyMatch(CompletableFuture::isDone));
         }
 
         wren.send(json("{'to': '%s', 'content': 'Wake up'}", name));
@@ -111,13 +113,10 @@ class McpTransportTest {
         return wren.post("/mcp", message).expect(200).at("/error/code").asInt();
     }
 
-    private AbstractProtocol<?> server() {
+    private Server server() {
         var context = (WebServerApplicationContext)
                 WebApplicationContextUtils.getWebApplicationContext(rouse.bean(ServletContext.class));
-        return (AbstractProtocol<?>) ((TomcatWebServer) context.getWebServer())
-                .getTomcat()
-                .getConnector()
-                .getProtocolHandler();
+        return ((JettyWebServer) context.getWebServer()).getServer();
     }
 
     private static String call(String tool, String arguments) {

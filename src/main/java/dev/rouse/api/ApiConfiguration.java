@@ -1,19 +1,27 @@
 package dev.rouse.api;
 
+import static java.util.Objects.requireNonNull;
+
+import jakarta.servlet.http.HttpServletRequest;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.ServerConnector;
-import org.eclipse.jetty.server.handler.ContextHandler;
 import org.springframework.boot.jetty.JettyServerCustomizer;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.boot.web.servlet.ServletContextInitializer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.convert.converter.Converter;
 import org.springframework.core.convert.converter.ConverterFactory;
 import org.springframework.format.FormatterRegistry;
+import org.springframework.http.MediaType;
+import org.springframework.web.accept.HeaderContentNegotiationStrategy;
+import org.springframework.web.servlet.config.annotation.ContentNegotiationConfigurer;
 import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 import tools.jackson.databind.json.JsonMapper;
@@ -37,16 +45,33 @@ class ApiConfiguration implements WebMvcConfigurer {
     JettyServerCustomizer server() {
         return server -> {
             server.setErrorHandler(new ServerErrors());
-            server.getDescendant(ContextHandler.class).setErrorHandler(new ServerErrors());
             for (Connector connector : server.getConnectors()) {
                 HttpConfiguration http = connector
                         .getConnectionFactory(HttpConnectionFactory.class)
                         .getHttpConfiguration();
                 // The cache of a connection's headers takes 100 KB, and thousands of connections may be open.
                 http.setHeaderCacheSize(0);
+                http.addCustomizer(ServerErrors::refuseTrace);
                 ((ServerConnector) connector).setAcceptQueueSize(ACCEPT_QUEUE);
             }
         };
+    }
+
+    @Bean
+    ServletContextInitializer errorsInFilters() {
+        return context ->
+                ServletContextHandler.getServletContextHandler(context).setErrorHandler(new ServerErrors());
+    }
+
+    /** The API answers JSON whatever is asked for, even by an Accept header that makes no sense. */
+    @Override
+    public void configureContentNegotiation(ContentNegotiationConfigurer negotiation) {
+        var byHeader = new HeaderContentNegotiationStrategy();
+        negotiation.strategies(List.of(request -> requireNonNull(request.getNativeRequest(HttpServletRequest.class))
+                        .getServletPath()
+                        .startsWith("/api/")
+                ? List.of(MediaType.APPLICATION_JSON)
+                : byHeader.resolveMediaTypes(request)));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.rouse.api;
 
 import static java.util.Objects.requireNonNull;
 
+import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.Arrays;
@@ -17,6 +18,7 @@ final class KnownParameters implements HandlerInterceptor {
     @Override
     public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler) {
         if (request.getQueryString() != null
+                && request.getDispatcherType() == DispatcherType.REQUEST
                 && request.getServletPath().startsWith("/api/")
                 && handler instanceof HandlerMethod endpoint) {
             List<String> known = Arrays.stream(endpoint.getMethodParameters())

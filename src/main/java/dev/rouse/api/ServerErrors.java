@@ -2,6 +2,8 @@ package dev.rouse.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import org.eclipse.jetty.http.HttpException;
+import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Request;
@@ -16,19 +18,30 @@ final class ServerErrors implements Request.Handler {
     @Override
     public boolean handle(Request request, Response response, Callback callback) {
         HttpStatus status = requireNonNullElse(HttpStatus.resolve(response.getStatus()), HttpStatus.BAD_REQUEST);
+        Problem problem = problem(status);
+        response.setStatus(problem.status().value());
         response.getHeaders().put(HttpHeader.CONTENT_TYPE, MediaType.APPLICATION_PROBLEM_JSON_VALUE);
-        Content.Sink.write(response, true, Problems.json(Problems.ofStatus(status, detail(status))), callback);
+        Content.Sink.write(response, true, Problems.json(problem), callback);
         return true;
     }
 
+    /** A servlet would answer TRACE with the request's headers, the key among them. */
+    static Request refuseTrace(Request request, HttpFields.Mutable responseHeaders) {
+        if (request.getMethod().equals("TRACE")) {
+            throw new HttpException.RuntimeException(HttpStatus.METHOD_NOT_ALLOWED.value());
+        }
+        return request;
+    }
+
     // Jetty's own message may quote the request, which may hold a key.
-    private static String detail(HttpStatus status) {
+    private static Problem problem(HttpStatus status) {
         return switch (status) {
             case BAD_REQUEST ->
-                "The request is not valid HTTP. Check its headers, and that the URL is percent-encoded UTF-8 with no %2F or %00 in its path";
+                Problem.invalid(
+                        "The request is not valid HTTP. Check its headers, and that the URL is percent-encoded UTF-8 with no %2F or %00 in its path");
             case URI_TOO_LONG, REQUEST_HEADER_FIELDS_TOO_LARGE ->
-                "The URL and headers together are over the server's limit, by default 8 KiB";
-            default -> status.getReasonPhrase();
+                Problem.invalid("The URL and headers together are over the server's limit, by default 8 KiB");
+            default -> Problems.ofStatus(status, status.getReasonPhrase());
         };
     }
 }

@@ -2,6 +2,8 @@ package dev.rouse.api;
 
 import static java.util.Objects.requireNonNull;
 
+import jakarta.servlet.ServletContextEvent;
+import jakarta.servlet.ServletContextListener;
 import jakarta.servlet.http.HttpServletRequest;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,7 +15,6 @@ import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.ServerConnector;
 import org.springframework.boot.jetty.JettyServerCustomizer;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
-import org.springframework.boot.web.servlet.ServletContextInitializer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.convert.converter.Converter;
@@ -57,10 +58,16 @@ class ApiConfiguration implements WebMvcConfigurer {
         };
     }
 
+    /** Spring Boot gives the context an error handler of its own, so this one is set afterwards. */
     @Bean
-    ServletContextInitializer errorsInFilters() {
-        return context ->
-                ServletContextHandler.getServletContextHandler(context).setErrorHandler(new ServerErrors());
+    ServletContextListener errorsInFilters() {
+        return new ServletContextListener() {
+            @Override
+            public void contextInitialized(ServletContextEvent event) {
+                ServletContextHandler.getServletContextHandler(event.getServletContext())
+                        .setErrorHandler(new ServerErrors());
+            }
+        };
     }
 
     /** The API answers JSON whatever is asked for, even by an Accept header that makes no sense. */

@@ -46,7 +46,7 @@ final class Signatures {
                 token|call rate limit, rate limited upstream"""),
             specific(QUOTA, "usage_limit", """
                 usage|session|plan|hour|opus|sonnet limit|limits|cap .. reached|exceeded|hit|resets|reset, out of extra? usage
-                hit|reached|exceeded your|the .. usage|session|plan limit|limits|cap, hit|reached your limit, limit reached resets
+                hit|reached|exceeded your|the|its .. usage|session|plan limit|limits|cap, hit|reached your limit, limit reached resets
                 exceeded your current quota, exhausted your .. quota|capacity, terminal quota error, usage not included
                 free tier|trial|quota .. exhausted|expired|ended, quota will reset, premium request|requests .. allowance|limit
                 exceeded current? quota error, exceeded your .. quota, free .. quota exceeded, 额度 .. 用尽, 额度不足, 使用上限
@@ -74,7 +74,7 @@ final class Signatures {
                 content filter|policy|filtering, content management policy, usage policy|policies, safety system, prohibited content"""),
             specific(AUTH, "credentials", """
                 invalid|incorrect|expired|revoked|missing|wrong|bad|no x? api key|token, invalid|bad|expired|wrong credential|credentials
-                api key .. invalid|expired|revoked|disabled|missing|incorrect|leaked, api key not valid|found|set|provided
+                api key .. invalid|expired|revoked|disabled|missing|incorrect|leaked, api key not valid|found|set|provided, credential|credentials not valid
                 invalid|expired|revoked access|refresh|bearer|auth|oauth|authentication|security|session token, invalid grant|client|auth
                 token|credentials|key|login|session|jwt expired|revoked|invalidated, expired token
                 refresh token .. used|reused|invalid, token could not be refreshed, security token .. invalid|expired
@@ -86,7 +86,7 @@ final class Signatures {
                 certificate|cert expired|untrusted|invalid, unable to get|verify .. certificate|cert|signature, untrusted root|certificate
                 signed by unknown authority, certificate not trusted|valid, certificate is valid for, ssl certificate problem
                 invalid peer certificate, failed to verify certificate, cert altname|authority, hostname mismatch, no subject alternative
-                hostname|host .. match .. certificate|certificates, valid certification path, wrong version number
+                hostname|host .. match .. certificate|certificates, valid certification path, wrong version number, ssl .. unknown protocol
                 not look like a tls, http response to https, unrecognized ssl message, remote certificate, certificate required"""),
             specific(CONFIG, "model", """
                 model not found|supported, unknown|invalid|unsupported model, model .. does not exist, deployment not found
@@ -106,7 +106,7 @@ final class Signatures {
                 environment|env variable|var .. not|missing|required|empty, missing required? environment|env, must be set, required key
                 requires setting .. env|environment"""),
             plain(CRASH, "crash", """
-                panic|panicked|segfault|crashed, segmentation fault|violation, core dumped, illegal instruction|hardware, bus error
+                panic|panicked|segfault|crashed, segmentation fault|violation, core dumped, dumped core, illegal instruction|hardware, bus error
                 sigsegv|sigabrt|sigkill|sigill|sigbus|sigterm|sigtrap|sigfpe, signal killed|aborted|terminated|4|6|9|11|15
                 killed|terminated|died|exited by|with|from|on signal, code|status 132|134|135|137|139|143|3221225477|3221226505, access violation
                 exited with 134|137|139|143, stack overflow, overflowed its stack, double free, fatal python|runtime error
@@ -265,7 +265,7 @@ final class Signatures {
             vague(
                     CAPACITY,
                     "load_word",
-                    "too many, exhausted|saturated|congested|contention|backoff|unhealthy, queue|pool .. full|limit"));
+                    "exhausted|saturated|congested|contention|backoff|unhealthy, queue|pool .. full|limit"));
 
     private Signatures() {}
 }

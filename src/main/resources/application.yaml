@@ -45,6 +45,7 @@ logging.level:
   io.modelcontextprotocol: error
   # Rouse says once that the database is away; these would say it for every connection.
   com.zaxxer.hikari: error
+  org.springframework.boot.jdbc.health.DataSourceHealthIndicator: error
   org.hibernate.orm.jdbc.error: "off"
   com.github.benmanes.caffeine.cache.LocalAsyncCache: error
   org.springframework.transaction.support.TransactionTemplate: "off"

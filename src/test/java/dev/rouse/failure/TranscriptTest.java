@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 
-class TranscriptTests {
+class TranscriptTest {
 
     @Test
     void aWrappedLineIsReadAndShownAsOne() {

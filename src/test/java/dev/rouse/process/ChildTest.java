@@ -27,7 +27,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-class ChildTests {
+class ChildTest {
     private static final Map<String, String> PATH = Map.of("PATH", System.getenv("PATH"));
 
     /** Prints the ids of a child in its group, one in a group of its own, one in a session of its own, and itself. */

@@ -36,7 +36,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ClassifierTests {
+class ClassifierTest {
 
     @ParameterizedTest
     @CsvSource(delimiterString = " <- ", quoteCharacter = '~', textBlock = """

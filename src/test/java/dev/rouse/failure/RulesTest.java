@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class RulesTests {
+class RulesTest {
 
     private static final Rule LOCKED = new Rule("workspace \\d+ is locked", null, CAPACITY);
 

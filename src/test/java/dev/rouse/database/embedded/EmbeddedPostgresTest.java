@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.springframework.util.FileSystemUtils;
 
 @DisabledOnOs(OS.WINDOWS)
-class EmbeddedPostgresTests {
+class EmbeddedPostgresTest {
     private static final boolean LINUX_ROOT =
             OS.LINUX.isCurrentOs() && System.getProperty("user.name").equals("root");
 

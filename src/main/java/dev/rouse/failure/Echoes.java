@@ -50,7 +50,7 @@ final class Echoes {
         if (senderTexts.isEmpty()) {
             return line;
         }
-        var words = new Words(line);
+        var words = new LineWords(line);
         char[] own = line.toCharArray();
         int i = 0;
         while (i < words.size()) {
@@ -63,7 +63,7 @@ final class Echoes {
         return new String(own);
     }
 
-    private int echoLength(Words words, int from) {
+    private int echoLength(LineWords words, int from) {
         int echo = 0;
         long hash = 0;
         for (int length = 1; from + length <= words.size(); length++) {
@@ -80,7 +80,7 @@ final class Echoes {
     }
 
     /** Whether a short piece is in quotes, or is all of its line but for a label such as "user:". */
-    private static boolean standsApart(Words words, int from, int length) {
+    private static boolean standsApart(LineWords words, int from, int length) {
         boolean quoted =
                 words.charAt(words.start(from) - 1) == '"' && words.charAt(words.end(from + length - 1)) == '"';
         boolean alone = from <= 1 && from + length == words.size();
@@ -99,7 +99,7 @@ final class Echoes {
     }
 
     private static void add(String piece, LongStream.Builder hashes) {
-        var words = new Words(piece);
+        var words = new LineWords(piece);
         long hash = 0;
         for (int i = 0; i < words.size(); i++) {
             hash = extend(hash, words.get(i));

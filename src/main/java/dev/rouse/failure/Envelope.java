@@ -120,7 +120,7 @@ record Envelope(List<Layer> layers) {
                 return Finding.NOTHING;
             }
             Finding inText = new Transcript(text, echoes).finding();
-            Hit inLabels = Hit.in(new Words(labels));
+            Hit inLabels = Hit.in(new LineWords(labels));
             Signature signature =
                     inLabels.weight().compareTo(inText.weight()) < 0 ? inLabels.signature() : inText.signature();
             return new Finding(

@@ -20,7 +20,7 @@ record Hit(Signature signature, int row, String word, int offset) {
     /** One look-up a word finds the few phrases worth trying there. */
     private static final Map<String, List<Candidate>> BY_FIRST_WORD = index(Signatures.TABLE);
 
-    static Hit in(Words words) {
+    static Hit in(LineWords words) {
         Hit best = NONE;
         for (int i = 0; i < words.size(); i++) {
             for (Candidate candidate : BY_FIRST_WORD.getOrDefault(words.get(i), List.of())) {

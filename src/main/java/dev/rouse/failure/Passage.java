@@ -60,7 +60,7 @@ record Passage(List<String> lines, Hit hit, String line, boolean marked) {
         boolean marked = false;
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i);
-            var words = new Words(line);
+            var words = new LineWords(line);
             Hit hit = Hit.in(words);
             String mark = errorMark(words);
             if ((hit.weight() == Weight.NONE && mark.isEmpty())
@@ -69,7 +69,7 @@ record Passage(List<String> lines, Hit hit, String line, boolean marked) {
                 continue;
             }
             if (echoes.mayInclude(hit.word()) || echoes.mayInclude(mark)) {
-                var own = new Words(line.lines().map(echoes::removeFrom).collect(joining(" ")));
+                var own = new LineWords(line.lines().map(echoes::removeFrom).collect(joining(" ")));
                 hit = Hit.in(own);
                 mark = errorMark(own);
             }
@@ -133,7 +133,7 @@ record Passage(List<String> lines, Hit hit, String line, boolean marked) {
     }
 
     /** The word by which a line calls itself an error, or nothing. */
-    private static String errorMark(Words words) {
+    private static String errorMark(LineWords words) {
         for (int i = 0; i < words.size(); i++) {
             boolean couldNot = words.get(i).equals("could") && words.get(i + 1).equals("not");
             if ((couldNot || ERROR_WORDS.contains(words.get(i)))

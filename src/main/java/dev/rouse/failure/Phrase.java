@@ -30,11 +30,11 @@ record Phrase(List<Step> steps) {
         return steps.get(0).words();
     }
 
-    boolean isAt(Words words, int index) {
+    boolean isAt(LineWords words, int index) {
         return matches(0, words, index);
     }
 
-    private boolean matches(int stepIndex, Words words, int index) {
+    private boolean matches(int stepIndex, LineWords words, int index) {
         if (stepIndex == steps.size()) {
             return true;
         }

@@ -17,7 +17,7 @@ import static dev.rouse.failure.Signature.vague;
 import java.util.List;
 
 /**
- * What programs print for each category. A row lists {@link Phrase phrases} over {@link Words}. Where one error fits
+ * What programs print for each category. A row lists {@link Phrase phrases} over {@link LineWords}. Where one error fits
  * several rows the highest wins, so a cause stands above whatever wraps it.
  */
 final class Signatures {

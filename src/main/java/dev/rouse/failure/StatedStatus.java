@@ -31,7 +31,7 @@ final class StatedStatus {
     private StatedStatus() {}
 
     /** The category of the word at an index, if that word is a status. */
-    static @Nullable Category at(Words words, int index) {
+    static @Nullable Category at(LineWords words, int index) {
         String word = words.get(index);
         if (word.length() != 3 || word.charAt(0) > '5' || !IN_USE.matcher(word).matches()) {
             return null;
@@ -44,7 +44,7 @@ final class StatedStatus {
         return status ? Statuses.ofHttp(Integer.parseInt(word)) : null;
     }
 
-    private static boolean standsAlone(Words words, int index) {
+    private static boolean standsAlone(LineWords words, int index) {
         int start = words.start(index);
         int end = words.end(index);
         boolean inLongerNumber =
@@ -56,12 +56,12 @@ final class StatedStatus {
     }
 
     /** As in "502 Bad Gateway", unlike a compiler's "main.c:502: error". */
-    private static boolean hasReason(Words words, int index) {
+    private static boolean hasReason(LineWords words, int index) {
         return REASONS.contains(words.get(index + 1)) && words.charAt(words.start(index) - 1) != ':';
     }
 
     /** As in "429 You exceeded…", unlike the "429: def main():" of a listing. */
-    private static boolean opensLine(Words words, int index) {
+    private static boolean opensLine(LineWords words, int index) {
         char next = words.charAt(words.end(index) + 1);
         return words.start(index) == 0
                 && words.get(index).charAt(0) != '3'
@@ -69,7 +69,7 @@ final class StatedStatus {
                         || (words.charAt(3) == ' ' && (Character.isUpperCase(next) || next == '{' || next == '-')));
     }
 
-    private static boolean isBracketed(Words words, int index) {
+    private static boolean isBracketed(LineWords words, int index) {
         boolean label = words.start(index) == 1 && words.charAt(words.end(index) + 1) == ':';
         return (label || WELL_KNOWN.contains(words.get(index)))
                 && "([".indexOf(words.charAt(words.start(index) - 1)) >= 0
@@ -77,7 +77,7 @@ final class StatedStatus {
                 && ")]".indexOf(words.charAt(words.end(index))) >= 0;
     }
 
-    private static boolean isIntroduced(Words words, int index) {
+    private static boolean isIntroduced(LineWords words, int index) {
         return INTRODUCTIONS.stream()
                 .anyMatch(phrase -> phrase.isAt(words, index - phrase.steps().size()));
     }

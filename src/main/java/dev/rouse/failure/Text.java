@@ -34,7 +34,7 @@ public final class Text {
 
     /** Replaces credentials with {@code ***}. */
     public static String masked(String text) {
-        return Credentials.mask(text);
+        return Masking.mask(text);
     }
 
     static String withoutTerminalCodes(String text) {

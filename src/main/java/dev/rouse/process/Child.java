@@ -64,7 +64,7 @@ public final class Child {
                         + " cannot be set: it holds a NUL character, or its name holds \"=\"");
             }
         }
-        return Launcher.inNewSession(argv, environment).directory(directory == null ? null : directory.toFile());
+        return Spawner.inNewSession(argv, environment).directory(directory == null ? null : directory.toFile());
     }
 
     private Child(ProcessBuilder builder, Manner manner, Sink stdout, Sink stderr) throws IOException {

@@ -31,7 +31,7 @@ final class Watchdog {
     }
 
     /** The script travels in the environment, which keeps it out of process listings. */
-    private static final Map<String, String> ENVIRONMENT = Map.of("PATH", Launcher.SEARCH_PATH, "SCRIPT", script());
+    private static final Map<String, String> ENVIRONMENT = Map.of("PATH", Spawner.SEARCH_PATH, "SCRIPT", script());
 
     private final @Nullable Process shell;
 
@@ -43,9 +43,9 @@ final class Watchdog {
                 "rouse-watchdog",
                 manner.word,
                 String.valueOf(manner.graceSeconds));
-        shell = Launcher.WINDOWS
+        shell = Spawner.WINDOWS
                 ? null
-                : Launcher.inNewSession(argv, ENVIRONMENT)
+                : Spawner.inNewSession(argv, ENVIRONMENT)
                         .redirectOutput(Redirect.DISCARD)
                         .redirectError(Redirect.DISCARD)
                         .start();

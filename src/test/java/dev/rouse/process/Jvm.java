@@ -31,7 +31,7 @@ public final class Jvm implements AutoCloseable {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         argv.addAll(List.of(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", classPath, main.getName()));
         argv.addAll(List.of(arguments));
-        return new Jvm(Launcher.inNewSession(argv, System.getenv())
+        return new Jvm(Spawner.inNewSession(argv, System.getenv())
                 .redirectError(Redirect.INHERIT)
                 .start());
     }

@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** The shapes in which credentials turn up in output. No pattern backtracks further than a fixed length. */
-final class Credentials {
+final class Masking {
 
     /** A name, then {@code :} or {@code =}, with the quotes of JSON or of JSON inside a string. */
     private static final String IS = "(?:\\\\?[\"'])?[ \\t]{0,8}+(?:=>|[:=])[ \\t]{0,8}+";
@@ -37,7 +37,7 @@ final class Credentials {
             new Shape("akia asia", "\\b(AKIA|ASIA)[A-Z0-9]{16}\\b"),
             new Shape("eyj", "(?<![\\w-])(eyJ)[\\w-]{8,}+\\.[\\w.-]++"));
 
-    private Credentials() {}
+    private Masking() {}
 
     static String mask(String text) {
         String lowerCase = text.toLowerCase(Locale.ROOT);

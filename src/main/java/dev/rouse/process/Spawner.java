@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * Starts a program as the leader of a new session, where the terminal's Ctrl-C does not reach it and its tree can be
  * told from ours. No shell is involved, since shells add and drop environment variables.
  */
-final class Launcher {
+final class Spawner {
     static final boolean WINDOWS = File.separatorChar == '\\';
     static final String SEARCH_PATH = "/usr/bin:/bin:" + System.getenv().getOrDefault("PATH", "/usr/local/bin");
 
@@ -41,7 +41,7 @@ final class Launcher {
             exit($! == POSIX::ENOENT ? 127 : 126);
             """;
 
-    private Launcher() {}
+    private Spawner() {}
 
     static ProcessBuilder inNewSession(List<String> argv, Map<String, String> environment) {
         var builder = new ProcessBuilder();
@@ -52,7 +52,7 @@ final class Launcher {
         added.keySet().removeAll(variables.keySet());
 
         var command = new ArrayList<String>();
-        boolean garbled = Stream.concat(argv.stream(), added.values().stream()).anyMatch(Launcher::wouldBeGarbled);
+        boolean garbled = Stream.concat(argv.stream(), added.values().stream()).anyMatch(Spawner::wouldBeGarbled);
         if (PERL.isPresent() && (SETSID.isEmpty() || garbled)) {
             command.addAll(List.of(PERL.get(), "-e", PERL_SETSID, "--"));
             argv.forEach(argument -> command.add(escape(argument)));

@@ -9,7 +9,7 @@ import java.util.Set;
  * A line as lower-case words, so that {@code RateLimitError}, {@code rate_limit_error} and "Rate limit error" read the
  * same. Addresses, flags and the names of files, tests and fields are left out: a {@code --timeout} says nothing of what went wrong.
  */
-final class Words {
+final class LineWords {
 
     private static final List<String> NAME_STARTS = List.of("--", "/", "./", "../", "test_");
     private static final List<String> FILE_ENDINGS =
@@ -35,7 +35,7 @@ final class Words {
     private final String line;
     private final List<Word> words = new ArrayList<>();
 
-    Words(String line) {
+    LineWords(String line) {
         this.line = line;
         int i = 0;
         while (i < line.length()) {

@@ -24,10 +24,6 @@ record Finding(Signature signature, String line, String context, Standing standi
         return signature.weight();
     }
 
-    Finding withLine(String line) {
-        return new Finding(signature, line, context, standing);
-    }
-
     /** This finding, unless the other is an error that stands later or says more. */
     Finding or(Finding other) {
         if (line.isEmpty()) {

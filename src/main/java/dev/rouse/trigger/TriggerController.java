@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
-import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -70,7 +69,6 @@ class TriggerController {
 
     private static <T> ResponseEntity<T> answer(boolean added, T body) {
         return ResponseEntity.status(added ? HttpStatus.ACCEPTED : HttpStatus.OK)
-                .contentType(MediaType.APPLICATION_JSON)
                 .body(body);
     }
 }

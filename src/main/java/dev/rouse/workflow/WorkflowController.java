@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
-import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -41,7 +40,6 @@ class WorkflowController {
             @RequestBody WorkflowRequest request) {
         Workflows.Started started = workflows.start(new Sending(caller, idempotencyKey, traceparent), request);
         return ResponseEntity.status(started.added() ? HttpStatus.ACCEPTED : HttpStatus.OK)
-                .contentType(MediaType.APPLICATION_JSON)
                 .body(started.workflow());
     }
 

@@ -27,6 +27,5 @@ public record WorkflowRequest(
         if (tasks == null || tasks.isEmpty()) {
             throw Problem.invalid("tasks", "needs at least one task").withCode(Plan.INVALID);
         }
-        Checks.count("tasks", tasks.size(), Plan.MAX_TASKS, "tasks");
     }
 }

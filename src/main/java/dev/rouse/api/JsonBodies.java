@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.MethodParameter;
 import org.springframework.http.HttpHeaders;
-import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.stereotype.Component;
@@ -32,8 +31,8 @@ import tools.jackson.core.exc.JacksonIOException;
 import tools.jackson.databind.ObjectWriter;
 
 /**
- * Reads and writes the bodies of the API's endpoints, which are always JSON. Negotiating that anew cost a fifth of a
- * request, and a 406 would come after the work and lose a key that is shown once.
+ * Reads and writes the bodies of the API's endpoints, which are always JSON. Negotiating that for each request is
+ * slow, and a 406 would come after the work and lose a key that is shown once.
  */
 @Component
 class JsonBodies implements BeanPostProcessor, HandlerMethodArgumentResolver, HandlerMethodReturnValueHandler {
@@ -78,11 +77,11 @@ class JsonBodies implements BeanPostProcessor, HandlerMethodArgumentResolver, Ha
             if (body == null
                     && requireNonNull(parameter.getParameterAnnotation(RequestBody.class))
                             .required()) {
-                throw missing();
+                throw Problem.missingBody();
             }
             return body;
         } catch (JacksonIOException e) {
-            throw missing();
+            throw Problem.missingBody();
         } catch (JacksonException e) {
             throw JsonMistakes.describe(e);
         }
@@ -127,13 +126,8 @@ class JsonBodies implements BeanPostProcessor, HandlerMethodArgumentResolver, Ha
             return true;
         }
         if (request.getContentLengthLong() > 0 || request.getHeader(HttpHeaders.TRANSFER_ENCODING) != null) {
-            throw Problems.ofStatus(HttpStatus.UNSUPPORTED_MEDIA_TYPE, "Content-Type: must be application/json");
+            throw Problem.notJson();
         }
         return false;
-    }
-
-    private static Problem missing() {
-        return new Problem(
-                HttpStatus.BAD_REQUEST, "malformed_json", "The body is missing or cut short; send one JSON object");
     }
 }

@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.stream.Collectors;
 import org.springframework.core.NestedExceptionUtils;
-import org.springframework.http.HttpStatus;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.exc.InputCoercionException;
 import tools.jackson.core.exc.StreamConstraintsException;
@@ -38,9 +37,7 @@ public final class JsonMistakes {
                     "The JSON is past a limit: " + mistake.getOriginalMessage().replaceAll(", from `[^`]*`", ""));
         }
         if (mistake instanceof StreamReadException && !(mistake instanceof InputCoercionException)) {
-            return new Problem(
-                    HttpStatus.BAD_REQUEST,
-                    "malformed_json",
+            return Problem.malformedJson(
                     "The body is not valid JSON" + place(mistake) + ": " + firstClause(mistake));
         }
         return cause(mistake).in(path(mistake));

@@ -55,6 +55,23 @@ public final class Problem extends RuntimeException {
         return new Problem(HttpStatus.UNPROCESSABLE_CONTENT, code, reason);
     }
 
+    static Problem malformedJson(String reason) {
+        return new Problem(HttpStatus.BAD_REQUEST, "malformed_json", reason);
+    }
+
+    static Problem missingBody() {
+        return malformedJson("The body is missing or cut short; send one JSON object");
+    }
+
+    static Problem notJson() {
+        return new Problem(
+                HttpStatus.UNSUPPORTED_MEDIA_TYPE, "unsupported_media_type", "Content-Type: must be application/json");
+    }
+
+    public static Problem internal() {
+        return new Problem(HttpStatus.INTERNAL_SERVER_ERROR, "internal_error", "Rouse failed; its log has the cause");
+    }
+
     public static Problem saturated() {
         return unavailable("saturated", "Rouse has more requests than it can take");
     }

@@ -81,12 +81,12 @@ public class Problems {
                 return JsonMistakes.describe(mistake);
             }
         }
+        // Spring's own converters read the bodies that JsonBodies does not, such as those of /mcp.
         if (thrown instanceof HttpMessageNotReadableException) {
-            return new Problem(
-                    HttpStatus.BAD_REQUEST, "malformed_json", "The body is missing or cut short; send one JSON object");
+            return Problem.missingBody();
         }
         if (thrown instanceof HttpMediaTypeNotSupportedException) {
-            return ofStatus(HttpStatus.UNSUPPORTED_MEDIA_TYPE, "Content-Type: must be application/json");
+            return Problem.notJson();
         }
         if (thrown instanceof MissingServletRequestParameterException missing) {
             return Problem.invalid(missing.getParameterName(), "is required");
@@ -103,7 +103,7 @@ public class Problems {
             return Problem.databaseAway();
         }
         log.error("A request failed", thrown);
-        return new Problem(HttpStatus.INTERNAL_SERVER_ERROR, "internal_error", "Rouse failed; its log has the cause");
+        return Problem.internal();
     }
 
     private static Problem ofParameter(TypeMismatchException mismatch) {

@@ -1,5 +1,6 @@
 package dev.rouse.workflow;
 
+import dev.rouse.api.Problem;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.delivery.Interventions;
 import dev.rouse.delivery.State;
@@ -72,7 +73,7 @@ class Engine {
     /** Needs no plan, which may be what is at fault. */
     void abandon(WorkflowRow row) {
         var run = new Run(row, store);
-        run.fail(new TaskError(null, FailureKind.INTERNAL, "internal_error", "Rouse failed; its log has the cause"));
+        run.fail(TaskError.of(null, Problem.internal()));
         stop(run, WorkflowState.FAILED);
     }
 

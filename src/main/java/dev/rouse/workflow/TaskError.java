@@ -28,7 +28,7 @@ public record TaskError(@Nullable String task, FailureKind kind, String errorCod
                 failure.message());
     }
 
-    static TaskError of(String task, Problem problem) {
+    static TaskError of(@Nullable String task, Problem problem) {
         return new TaskError(task, FailureKind.INTERNAL, problem.code(), problem.detail());
     }
 

@@ -1,7 +1,7 @@
 @import dev.rouse.api.Page
+@import dev.rouse.api.Texts
 @import dev.rouse.dashboard.Frame
 @import dev.rouse.dashboard.Links
-@import dev.rouse.dashboard.Wording
 @import dev.rouse.inbox.Threads
 @param Frame frame
 @param String threadKey
@@ -22,7 +22,7 @@
         <li id="m-${entry.id().toString()}" class="message">
           <header>
             <b>@template.parts.name(agent = entry.from())</b>
-            <span class="quiet">→ ${Wording.clip(String.join(", ", entry.to()), 200)}</span>
+            <span class="quiet">→ ${Texts.clip(String.join(", ", entry.to()), 200)}</span>
             @template.parts.labels(message = entry.message())
             <span class="sub end">@template.parts.time(at = entry.createdAt())</span>
           </header>

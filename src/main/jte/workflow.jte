@@ -1,3 +1,4 @@
+@import dev.rouse.api.Texts
 @import dev.rouse.dashboard.Frame
 @import dev.rouse.dashboard.Links
 @import dev.rouse.dashboard.TaskGraph
@@ -56,7 +57,7 @@
           <span class="sub dotted">
             <span>@if(task.agent() == null)timer@else@template.parts.name(agent = task.agent())@endif</span>
             @if(!task.dependsOn().isEmpty())
-              <span>after ${Wording.clip(String.join(", ", task.dependsOn()), 120)}</span>
+              <span>after ${Texts.clip(String.join(", ", task.dependsOn()), 120)}</span>
             @endif
           </span>
         </td>

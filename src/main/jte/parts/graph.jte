@@ -1,3 +1,4 @@
+@import dev.rouse.api.Texts
 @import dev.rouse.api.Words
 @import dev.rouse.dashboard.TaskGraph
 @import dev.rouse.dashboard.Wording
@@ -20,7 +21,7 @@
          class="${continued && task.state() == TaskState.COMPLETED ? "continued" : Words.of(task.state())}">
         <title>${box.task()}</title>
         <rect width="${TaskGraph.BOX_WIDTH}" height="${TaskGraph.BOX_HEIGHT}" rx="9"></rect>
-        <text x="12" y="23">${Wording.clip(box.task(), 18)}</text>
+        <text x="12" y="23">${Texts.clip(box.task(), 18)}</text>
         <text x="12" y="42">
           @if(continued && task.state() == TaskState.COMPLETED)
             ${task.instances() == null ? "" : Wording.number(task.continuedFailures())} failed, continued

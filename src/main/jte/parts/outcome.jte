@@ -1,4 +1,5 @@
 @import dev.rouse.api.RawJson
+@import dev.rouse.api.Texts
 @import dev.rouse.dashboard.Wording
 @import dev.rouse.failure.Failure
 <%-- What a task or one of its instances has come to, in a line or two. --%>
@@ -8,5 +9,5 @@
   <span class="clamp"><span class="tag">${Wording.word(error.category())}</span> ${error.message()}</span>
 @endif
 @if(result != null)
-  <code class="clamp quiet">${Wording.clip(result.text(), 160)}</code>
+  <code class="clamp quiet">${Texts.clip(result.text(), 160)}</code>
 @endif

@@ -1,9 +1,10 @@
+@import dev.rouse.api.Texts
 @import dev.rouse.dashboard.Wording
 <%-- Someone else's text, as it was written. --%>
 @param String text
 @param int limit = 20_000
 @param boolean code = true
-<pre class="${code ? "code" : "prose"}">${Wording.clip(text, limit)}</pre>
+<pre class="${code ? "code" : "prose"}">${Texts.clip(text, limit)}</pre>
 @if(text.length() > limit)
   <p class="sub">Cut at ${Wording.number(limit)} of ${Wording.number(text.length())} characters. The API has all of it.</p>
 @endif

@@ -44,7 +44,7 @@
         <p class="quiet">It is in <a href="${Links.inbox(delivery.to())}">the inbox</a>, and wakes nobody.</p>
       @endif
       @if(delivery.result() != null)
-        @template.parts.text(text = Wording.json(delivery.result()))
+        @template.parts.text(text = delivery.result().plainText())
       @endif
     </li>
   @endif

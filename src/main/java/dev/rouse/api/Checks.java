@@ -12,6 +12,7 @@ public final class Checks {
     public static final Duration DAY = Duration.ofDays(1);
 
     private static final int LABEL_LENGTH = 200;
+    private static final int SUBJECT_LENGTH = 1_000;
     private static final int QUOTED_LENGTH = 80;
 
     private Checks() {}
@@ -62,6 +63,10 @@ public final class Checks {
         }
     }
 
+    public static void subject(@Nullable String value) {
+        length("subject", value, SUBJECT_LENGTH);
+    }
+
     /** A short name that travels in indexes, logs and environment variables. */
     public static void label(String field, @Nullable String value) {
         if (value == null) {
@@ -83,6 +88,6 @@ public final class Checks {
     }
 
     static String shorten(String value) {
-        return value.length() > QUOTED_LENGTH ? value.substring(0, QUOTED_LENGTH) + "…" : value;
+        return Texts.clip(value, QUOTED_LENGTH);
     }
 }

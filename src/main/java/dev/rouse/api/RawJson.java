@@ -34,6 +34,11 @@ public record RawJson(String text) {
         return json == null ? null : json.text;
     }
 
+    /** A string as it reads, and any other value as its JSON. */
+    public String plainText() {
+        return text.startsWith("\"") ? Json.read(text, String.class) : text;
+    }
+
     public JsonNode tree() {
         return Json.MAPPER.readTree(text);
     }

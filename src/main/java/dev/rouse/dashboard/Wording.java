@@ -6,7 +6,6 @@ import dev.rouse.admin.AgentView;
 import dev.rouse.agent.Backoff;
 import dev.rouse.agent.Transport;
 import dev.rouse.api.Durations;
-import dev.rouse.api.RawJson;
 import dev.rouse.api.Words;
 import dev.rouse.delivery.HeldBy;
 import dev.rouse.workflow.TaskState;
@@ -59,17 +58,6 @@ public final class Wording {
             return span.toMinutes() + "m" + rest(span.toSecondsPart(), "s");
         }
         return span.toSeconds() > 0 ? span.toSeconds() + "s" : span.toMillis() + "ms";
-    }
-
-    public static String clip(String text, int length) {
-        return text.length() <= length
-                ? text
-                : text.substring(0, Character.isLowSurrogate(text.charAt(length)) ? length - 1 : length) + "…";
-    }
-
-    /** A string as itself, and anything else as the JSON that was stored. */
-    public static String json(RawJson json) {
-        return json.text().startsWith("\"") ? json.tree().asString() : json.text();
     }
 
     public static String transport(AgentView agent) {

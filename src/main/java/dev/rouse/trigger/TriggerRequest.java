@@ -45,7 +45,6 @@ public record TriggerRequest(
         @Nullable Duration timeout) {
 
     static final int MAX_RECIPIENTS = 1_000;
-    private static final int MAX_SUBJECT = 1_000;
 
     public TriggerRequest {
         if (Checks.required("to", to).isEmpty()) {
@@ -54,7 +53,7 @@ public record TriggerRequest(
         Checks.label("source_id", sourceId);
         Checks.label("type", type);
         Checks.label("thread_key", threadKey);
-        Checks.length("subject", subject, MAX_SUBJECT);
+        Checks.subject(subject);
         Checks.atMost("delay", delay, Checks.YEAR);
         Checks.positive("ttl", ttl, Checks.YEAR);
         Checks.positive("timeout", timeout, Checks.DAY);

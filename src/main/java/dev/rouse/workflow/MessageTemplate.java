@@ -20,8 +20,6 @@ record MessageTemplate(
         @Nullable Template content,
         @Nullable Template payload) {
 
-    static final int MAX_SUBJECT = 1_000;
-
     static MessageTemplate of(TaskRequest task, Fields fields) {
         return new MessageTemplate(
                 requireNonNullElse(task.type(), "message"),
@@ -47,7 +45,7 @@ record MessageTemplate(
                 fill(content, values),
                 RawJson.ofStored(fill(payload, values)));
         Checks.label("thread_key", message.threadKey());
-        Checks.length("subject", message.subject(), MAX_SUBJECT);
+        Checks.subject(message.subject());
         Template.checkSize(message.texts().stream().mapToLong(String::length).sum());
         return message;
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.rouse.api.Problem;
 import dev.rouse.api.RawJson;
+import dev.rouse.api.Texts;
 import dev.rouse.api.Words;
 import dev.rouse.failure.Failure;
 import org.jspecify.annotations.Nullable;
@@ -38,10 +39,6 @@ public record TaskError(@Nullable String task, FailureKind kind, String errorCod
     }
 
     private static String shortened(String text) {
-        if (text.length() <= CONTINUED_LENGTH) {
-            return text;
-        }
-        int end = CONTINUED_LENGTH - 1;
-        return text.substring(0, Character.isLowSurrogate(text.charAt(end)) ? end - 1 : end) + "…";
+        return text.length() <= CONTINUED_LENGTH ? text : Texts.clip(text, CONTINUED_LENGTH - 1);
     }
 }

@@ -42,7 +42,7 @@ final class TaskReader extends ValueDeserializer<List<TaskRequest>> {
         try {
             return Json.read(withUntilOutside(task, fields), TaskRequest.class);
         } catch (JacksonException mistake) {
-            String id = Values.text(fields.getOrDefault(ID, new RawJson("")));
+            String id = fields.getOrDefault(ID, new RawJson("")).plainText();
             throw coded(JsonMistakes.describe(mistake)).in(TaskRequest.isId(id) ? id : place);
         }
     }

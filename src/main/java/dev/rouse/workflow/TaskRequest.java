@@ -82,7 +82,7 @@ public record TaskRequest(
         Checks.between("max_parallel", maxParallel, 1, Plan.MAX_INSTANCES);
         Checks.label("type", type);
         Checks.label("thread_key", threadKey);
-        Checks.length("subject", subject, MessageTemplate.MAX_SUBJECT);
+        Checks.subject(subject);
         Checks.positive("ttl", ttl, Checks.YEAR);
         Checks.atMost("wait", pause, LONGEST_WAIT);
         if (Stream.of(agent, pause, until).filter(Objects::nonNull).count() != 1) {

@@ -32,9 +32,9 @@ final class Template {
 
         String of(RawJson value) {
             return switch (this) {
-                case TEXT -> Values.text(value);
+                case TEXT -> value.plainText();
                 case VALUE -> value.text();
-                case INSIDE_STRING -> escaped(Values.text(value));
+                case INSIDE_STRING -> escaped(value.plainText());
             };
         }
     }
@@ -54,7 +54,7 @@ final class Template {
         List<Part> parts = new ArrayList<>();
         int reached = 0;
         for (Values.Span string : Values.strings(json)) {
-            String text = Values.text(string.of(json));
+            String text = string.of(json).plainText();
             if (text.contains("${")) {
                 parts.add(new Literal(json.text().substring(reached, string.start())));
                 parts.addAll(quoted(cut(text, Form.INSIDE_STRING)));

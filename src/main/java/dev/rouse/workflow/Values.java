@@ -2,7 +2,6 @@ package dev.rouse.workflow;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.rouse.api.Json;
 import dev.rouse.api.RawJson;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -86,11 +85,6 @@ final class Values {
             });
         }
         return found;
-    }
-
-    /** A string as it reads, and any other value as its JSON. */
-    static String text(RawJson json) {
-        return json.text().startsWith("\"") ? Json.read(json.text(), String.class) : json.text();
     }
 
     private static void walk(

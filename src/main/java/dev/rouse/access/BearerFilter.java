@@ -20,7 +20,6 @@ import org.springframework.http.HttpStatus;
 /** Lets a request through only with a known key. */
 final class BearerFilter implements Filter {
 
-    private static final String SCHEME = "Bearer ";
     private static final Pattern REPORTS = Pattern.compile("/api/v1/deliveries/[^/]+/(heartbeat|complete|fail)");
 
     private final Supplier<List<Credentials>> credentials;
@@ -46,10 +45,8 @@ final class BearerFilter implements Filter {
     }
 
     private Caller identify(@Nullable String authorization, String path) {
-        if (authorization == null || !authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
-            throw unauthorized("is missing; send \"Authorization: Bearer KEY\"");
-        }
-        String key = authorization.substring(SCHEME.length()).strip();
+        String key = Credentials.keyIn(authorization)
+                .orElseThrow(() -> unauthorized("is missing; send \"Authorization: Bearer KEY\""));
         for (Credentials kind : credentials.get()) {
             Caller caller = kind.identify(key).orElse(null);
             if (caller != null) {

@@ -1,8 +1,8 @@
 package dev.rouse.dashboard;
 
-import static java.util.Objects.requireNonNullElse;
 
 import dev.rouse.access.AdminKey;
+import dev.rouse.access.Credentials;
 import dev.rouse.api.Problem;
 import jakarta.servlet.SessionTrackingMode;
 import jakarta.servlet.http.HttpServletRequest;
@@ -31,7 +31,6 @@ class DashboardSecurity {
     private static final String CONTENT_POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; "
             + "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
     private static final Duration IDLE_SESSION = Duration.ofHours(12);
-    private static final String BEARER = "Bearer ";
     // Strict would ask for the key again whenever a link in an alert is followed.
     private static final String SAME_SITE = "Lax";
 
@@ -99,10 +98,10 @@ class DashboardSecurity {
     }
 
     private boolean readsWithAdminKey(HttpServletRequest request) {
-        String header = requireNonNullElse(request.getHeader(HttpHeaders.AUTHORIZATION), "");
         return reads(request)
-                && header.regionMatches(true, 0, BEARER, 0, BEARER.length())
-                && adminKey.identify(header.substring(BEARER.length()).strip()).isPresent();
+                && Credentials.keyIn(request.getHeader(HttpHeaders.AUTHORIZATION))
+                        .flatMap(adminKey::identify)
+                        .isPresent();
     }
 
     // In a cookie, so that nobody can fill the memory with sessions without logging in.

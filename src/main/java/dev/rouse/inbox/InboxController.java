@@ -56,7 +56,7 @@ class InboxController {
         return inbox.markRead(caller, name, request.ids());
     }
 
-    @Operation(summary = "List threads, the latest begun first")
+    @Operation(summary = "List threads, the one that the caller joined last first")
     @GetMapping("/threads")
     Page<Threads.Summary> listThreads(
             Caller caller, @RequestParam @Nullable Integer limit, @RequestParam @Nullable String cursor) {

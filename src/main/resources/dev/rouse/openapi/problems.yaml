@@ -110,7 +110,7 @@ internal_error:
 saturated:
   status: 503
   meaning: Rouse is too busy. Try again after `Retry-After`; a write may still have been stored.
-  detail: Rouse is taking in more than it can store. Try again shortly; repeating a request that has a source_id is safe
+  detail: Rouse has more requests than it can take. Try again shortly; repeating a request that has a source_id is safe
 database_unavailable:
   status: 503
   meaning: The database is away. Try again after `Retry-After`; a write may still have been stored.

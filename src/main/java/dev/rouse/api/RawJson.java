@@ -10,7 +10,6 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.databind.DeserializationContext;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.ValueSerializer;
@@ -37,10 +36,6 @@ public record RawJson(String text) {
     /** A string as it reads, and any other value as its JSON. */
     public String plainText() {
         return text.startsWith("\"") ? Json.read(text, String.class) : text;
-    }
-
-    public JsonNode tree() {
-        return Json.MAPPER.readTree(text);
     }
 
     /** Whether the two differ at most in key order and spelling. No tree is built, which can take 30 times the text. */

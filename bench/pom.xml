@@ -3,7 +3,7 @@
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
 
-  <!-- Keep to Rouse's version, so that the peer runs on the same Tomcat, Spring, pool and driver. -->
+  <!-- Keep to Rouse's version, so that the peer runs on the same Spring, pool and driver. -->
   <parent>
     <groupId>org.springframework.boot</groupId>
     <artifactId>spring-boot-starter-parent</artifactId>

@@ -14,6 +14,7 @@ spring:
     # Above the longest wait, which ends itself.
     async.request-timeout: 75s
     publish-request-handled-events: false
+    servlet.load-on-startup: 1
     formcontent.filter.enabled: false
   servlet.multipart.enabled: false
   lifecycle.timeout-per-shutdown-phase: 5s
@@ -37,6 +38,7 @@ management:
     probes.enabled: true
     group.readiness.include: readinessState, db
 
+logging.pattern.console: "%d{yyyy-MM-dd'T'HH:mm:ss.SSSXXX} %-5p %m%n%wEx"
 logging.level:
   root: warn
   dev.rouse: info

@@ -29,6 +29,11 @@ public final class DatabaseFaults {
         return false;
     }
 
+    public static boolean isDeadlock(Throwable failure) {
+        return NestedExceptionUtils.getMostSpecificCause(failure) instanceof SQLException sql
+                && "40P01".equals(sql.getSQLState());
+    }
+
     public static String describe(Throwable failure) {
         return NestedExceptionUtils.getMostSpecificCause(failure).toString();
     }

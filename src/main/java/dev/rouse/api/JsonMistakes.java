@@ -37,8 +37,7 @@ public final class JsonMistakes {
                     "The JSON is past a limit: " + mistake.getOriginalMessage().replaceAll(", from `[^`]*`", ""));
         }
         if (mistake instanceof StreamReadException && !(mistake instanceof InputCoercionException)) {
-            return Problem.malformedJson(
-                    "The body is not valid JSON" + place(mistake) + ": " + firstClause(mistake));
+            return Problem.malformedJson("The body is not valid JSON" + place(mistake) + ": " + firstClause(mistake));
         }
         return cause(mistake).in(path(mistake));
     }

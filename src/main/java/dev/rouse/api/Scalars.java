@@ -29,7 +29,7 @@ final class Scalars {
                 .addDeserializer(Duration.class, fromText(Durations::parse))
                 .addSerializer(Duration.class, toText(Durations::format))
                 .addDeserializer(Instant.class, fromText(Times::parse))
-                .addSerializer(Instant.class, toText(Instant::toString))
+                .addSerializer(Instant.class, toText(Times::format))
                 .addDeserializer(Integer.class, wholeNumber());
     }
 

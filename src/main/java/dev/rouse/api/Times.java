@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads RFC 3339 times, as JSON and query strings spell them. */
 public final class Times {
@@ -14,6 +15,10 @@ public final class Times {
     private static final Pattern SPACE_BEFORE_TIME = Pattern.compile("^(\\d{4}-\\d\\d-\\d\\d) ");
     // An unescaped plus sign arrives from a query string as a space, and strftime writes no colon.
     private static final Pattern OFFSET = Pattern.compile("(?: ?(-)| ?\\+| {1,2})(\\d\\d):?(\\d\\d)$");
+
+    private static final @Nullable Formatted[] FORMATTED = new Formatted[1_021];
+
+    private record Formatted(Instant time, String text) {}
 
     private Times() {}
 
@@ -30,6 +35,17 @@ public final class Times {
             throw Problem.invalid(
                     Checks.quote(typed) + " is not an RFC 3339 time with a zone, such as \"2030-01-31T09:00:00Z\"");
         }
+    }
+
+    /** A fan-out writes the same few times dozens of times, so the latest are remembered. */
+    static String format(Instant time) {
+        int slot = Math.floorMod(time.hashCode(), FORMATTED.length);
+        Formatted known = FORMATTED[slot];
+        if (known == null || !known.time().equals(time)) {
+            known = new Formatted(time, time.toString());
+            FORMATTED[slot] = known;
+        }
+        return known.text();
     }
 
     public static Instant earlier(Instant one, Instant other) {

@@ -1,6 +1,5 @@
 package dev.rouse.dashboard;
 
-
 import dev.rouse.access.AdminKey;
 import dev.rouse.access.Credentials;
 import dev.rouse.api.Problem;

@@ -20,6 +20,12 @@ public class Hiccups {
             .exponentialBackoff(Duration.ofMillis(10), 2, Duration.ofMillis(200), true)
             .retryOn(DatabaseFaults::isPassing)
             .build();
+    // PostgreSQL takes a second to find a deadlock, by when the time above is used up.
+    private final RetryTemplate afterDeadlock = RetryTemplate.builder()
+            .maxAttempts(3)
+            .noBackoff()
+            .retryOn(DatabaseFaults::isDeadlock)
+            .build();
     private final TransactionTemplate transaction;
 
     Hiccups(PlatformTransactionManager transactions) {
@@ -27,7 +33,7 @@ public class Hiccups {
     }
 
     public <T> T survive(Supplier<T> work) {
-        return retry.execute(context -> work.get());
+        return afterDeadlock.execute(outer -> retry.execute(context -> work.get()));
     }
 
     /** Inside another transaction the work just joins it: only the outermost can start over. */

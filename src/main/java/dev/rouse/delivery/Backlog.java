@@ -9,9 +9,11 @@ import dev.rouse.database.Rows;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -49,13 +51,14 @@ public class Backlog {
                     from (values ('queued', 0), ('retrying', 8)) as kind(state, extra),
                         generate_series(0, 3) as rank,
                         lateral (
-                            select id, recipient_id, thread_key, priority, position, due_at, size,
+                            select id, recipient_id, thread_key, priority, position, due_at, expires_at, size,
                                    max_attempts - attempt as attempts_left
                             from open_delivery
                             where recipient_id = agent_id and state = kind.state and priority = rank
-                              and node is null and not behind and expires_at - rouse_now() > interval '0'
+                              and node is null and not behind
                             order by due_at, id
                             limit wanted + extra) as front
+                    where expires_at > rouse_now()
                     order by greatest(due_at, rouse_now()), priority desc, position, id
                     limit wanted) as next
             """;
@@ -134,13 +137,16 @@ public class Backlog {
         if (chosen.isEmpty()) {
             return List.of();
         }
-        var columns = new Columns<>(chosen)
+        // In the order in which a cancel locks them.
+        var columns = new Columns<>(chosen.stream()
+                        .sorted(Comparator.comparing(Candidate::id))
+                        .toList())
                 .ids("id", Candidate::id)
                 .millis(
                         "heartbeat_ms",
                         candidate -> requireNonNull(plannedOn.get(candidate.recipientId()))
                                 .heartbeatTimeout());
-        List<Started> started = new ArrayList<>();
+        Map<UUID, Started> started = new HashMap<>();
         jdbc.sql(START)
                 .params(starter.parameters(plannedOn.values()))
                 .params(columns.arrays())
@@ -149,10 +155,15 @@ public class Backlog {
                         StalePlan.check(row, agents);
                     }
                     if (row.getObject("id") != null) {
-                        started.add(new Started(OpenDelivery.read(row), Trigger.read(row, "trigger_id")));
+                        started.put(
+                                Rows.id(row, "id"),
+                                new Started(OpenDelivery.read(row), Trigger.read(row, "trigger_id")));
                     }
                 });
-        return started;
+        return chosen.stream()
+                .map(candidate -> started.get(candidate.id()))
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     private static Candidate candidate(ResultSet row, int number) throws SQLException {

@@ -23,6 +23,8 @@ public record Message(
         @Nullable String content,
         @Nullable RawJson payload) {
 
+    public static final String DEFAULT_TYPE = "message";
+
     /** The sender's own words, which are no evidence of a failure when a recipient echoes them. */
     public List<String> texts() {
         return Stream.of(subject, content, RawJson.textOf(payload))

@@ -11,6 +11,7 @@ import dev.rouse.database.DatabaseClock;
 import dev.rouse.database.Ids;
 import dev.rouse.database.Signals;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -53,7 +54,7 @@ public class Outbox {
 
     /** A trigger's delivery to one recipient, under the policy of this moment. */
     public NewDelivery address(Trigger trigger, Agent recipient) {
-        Instant now = clock.instant();
+        Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
         Instant dueAt = Times.later(now, requireNonNullElse(trigger.terms().notBefore(), now));
         return address(trigger, recipient, dueAt, 1, 0);
     }

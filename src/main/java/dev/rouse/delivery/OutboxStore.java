@@ -24,11 +24,14 @@ class OutboxStore {
                 select start_gate(:node_id::uuid, :agents, :revisions) as stale
             ), offered as (
                 select *
-                from unnest(:t_id::uuid[], :t_created_at, :t_sender_id, :t_priority, :t_hops, :t_size,
-                            :t_workflow_id::uuid[], :t_source_id, :t_type, :t_thread_key, :t_traceparent, :t_terms,
-                            :t_subject, :t_content, :t_payload)
-                    as t(id, created_at, sender_id, priority, hops, size, workflow_id, source_id, type, thread_key,
-                         traceparent, terms, subject, content, payload)
+                from (select unnest(:t_id::uuid[]) as id, unnest(:t_created_at) as created_at,
+                             unnest(:t_sender_id) as sender_id, unnest(:t_priority) as priority,
+                             unnest(:t_hops) as hops, unnest(:t_size) as size,
+                             unnest(:t_workflow_id::uuid[]) as workflow_id, unnest(:t_source_id) as source_id,
+                             unnest(:t_type) as type, unnest(:t_thread_key) as thread_key,
+                             unnest(:t_traceparent) as traceparent, unnest(:t_terms) as terms,
+                             unnest(:t_subject) as subject, unnest(:t_content) as content,
+                             unnest(:t_payload) as payload) as t
                 where (select stale = '{}' from gate)
             ), inserted as (
                 insert into trigger (id, created_at, sender_id, priority, hops, size, workflow_id, source_id, type,
@@ -43,11 +46,14 @@ class OutboxStore {
                 select id from offered except select id from inserted
             ), addressed as (
                 select *, state = 'running' and thread_head(recipient_id, thread_key) is null as starts
-                from unnest(:id::uuid[], :trigger_id::uuid[], :recipient_id, :sender_id, :thread_key,
-                            :workflow_id::uuid[], :priority, :size, :state, :max_attempts, :backoff, :timeout_ms, :rerun,
-                            :heartbeat_ms, :not_before, :expires_at, :round, :serial)
-                    as d(id, trigger_id, recipient_id, sender_id, thread_key, workflow_id, priority, size, state,
-                         max_attempts, backoff, timeout_ms, rerun, heartbeat_ms, not_before, expires_at, round, serial)
+                from (select unnest(:id::uuid[]) as id, unnest(:trigger_id::uuid[]) as trigger_id,
+                             unnest(:recipient_id) as recipient_id, unnest(:sender_id) as sender_id,
+                             unnest(:thread_key) as thread_key, unnest(:workflow_id::uuid[]) as workflow_id,
+                             unnest(:priority) as priority, unnest(:size) as size, unnest(:state) as state,
+                             unnest(:max_attempts) as max_attempts, unnest(:backoff) as backoff,
+                             unnest(:timeout_ms) as timeout_ms, unnest(:rerun) as rerun,
+                             unnest(:heartbeat_ms) as heartbeat_ms, unnest(:not_before) as not_before,
+                             unnest(:expires_at) as expires_at, unnest(:round) as round, unnest(:serial) as serial) as d
                 where (select stale = '{}' from gate) and trigger_id not in (select id from repeats)
             ), opened as (
                 insert into open_delivery (id, trigger_id, recipient_id, sender_id, thread_key, workflow_id, priority,

@@ -21,8 +21,9 @@ class TransitionStore {
     private static final String END = """
             with ended as (
                 delete from open_delivery as d
-                using unnest(:id::uuid[], :serial, :was, :state, :event, :category, :error, :result, :truncated)
-                    as o(id, serial, was, state, event, category, error, result, truncated)
+                using (select unnest(:id::uuid[]) as id, unnest(:serial) as serial, unnest(:was) as was,
+                              unnest(:state) as state, unnest(:event) as event, unnest(:category) as category,
+                              unnest(:error) as error, unnest(:result) as result, unnest(:truncated) as truncated) as o
                 where d.id = any(array[o.id]) and d.serial = o.serial and d.state = o.was
                 returning d.id, trigger_id, recipient_id, sender_id, thread_key, max_attempts, attempt, d.serial, round,
                           node, started_at, d.category as last_category, last_error,
@@ -52,9 +53,10 @@ class TransitionStore {
                     attempt = d.attempt - o.given_back::int, refunds = refunds + o.refused::int,
                     category = coalesce(o.category, d.category), last_error = coalesce(o.error, last_error),
                     node_id = null, node = null, heartbeat_ms = null, heard_at = null
-                from unnest(:id::uuid[], :serial, :was, :state, :event, :category, :error, :due_at, :stated_wait,
-                            :given_back, :refused, :node)
-                    as o(id, serial, was, state, event, category, error, due_at, stated_wait, given_back, refused, node)
+                from (select unnest(:id::uuid[]) as id, unnest(:serial) as serial, unnest(:was) as was,
+                             unnest(:state) as state, unnest(:event) as event, unnest(:category) as category,
+                             unnest(:error) as error, unnest(:due_at) as due_at, unnest(:stated_wait) as stated_wait,
+                             unnest(:given_back) as given_back, unnest(:refused) as refused, unnest(:node) as node) as o
                 where d.id = any(array[o.id]) and d.serial = o.serial and d.state = o.was
                 returning d.id, recipient_id, sender_id, thread_key, d.attempt + o.given_back::int as attempt, d.serial,
                           o.node, started_at, d.due_at, event, o.category, error

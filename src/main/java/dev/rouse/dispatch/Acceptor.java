@@ -30,7 +30,7 @@ class Acceptor {
     private final Ownership ownership;
     private final Recorder recorder;
     private final Hiccups hiccups;
-    private final Supplier<Batch> batches;
+    private final Supplier<GroupCommit> batches;
 
     Acceptor(
             Submissions submissions,
@@ -49,21 +49,21 @@ class Acceptor {
         this.ownership = ownership;
         this.recorder = recorder;
         this.hiccups = hiccups;
-        this.batches = () -> new Batch(outbox, launcher, lanes, flights.room(), clock.instant());
+        this.batches = () -> new GroupCommit(outbox, launcher, lanes, flights.room(), clock.instant());
     }
 
     /** Returns whether the batch was full, and more may be ready at once. */
     boolean acceptWaiting() {
-        if (!submissions.hasMore()) {
+        if (!submissions.isWorthACommit(recorder.isUnderLoad())) {
             return false;
         }
-        Batch batch = batches.get();
+        GroupCommit batch = batches.get();
         accept(batch, this::fill, MAX_PLANS);
         return batch.isFull();
     }
 
     // Under load, storing a delivery as queued only to start it a moment later would double its writes.
-    private void fill(Batch batch) {
+    private void fill(GroupCommit batch) {
         boolean underLoad = recorder.isUnderLoad();
         if (submissions.fill(batch, submission -> underLoad && batch.couldStartSoon(submission))) {
             recorder.hurry();
@@ -71,14 +71,14 @@ class Acceptor {
     }
 
     /** Answers every submission of the batch, one way or the other. */
-    private void accept(Batch batch, Consumer<Batch> fill, int plansLeft) {
+    private void accept(GroupCommit batch, Consumer<GroupCommit> fill, int plansLeft) {
         try {
             fill.accept(batch);
             if (!batch.entries().isEmpty()) {
                 store(batch);
             }
         } catch (RuntimeException e) {
-            recover(batch.entries().stream().map(Batch.Entry::submission).toList(), e, plansLeft);
+            recover(batch.entries().stream().map(GroupCommit.Entry::submission).toList(), e, plansLeft);
         }
     }
 
@@ -104,7 +104,7 @@ class Acceptor {
         }
     }
 
-    private void store(Batch batch) {
+    private void store(GroupCommit batch) {
         List<Trigger> triggers = batch.entries().stream()
                 .map(entry -> entry.submission().trigger())
                 .toList();
@@ -120,7 +120,7 @@ class Acceptor {
         batch.entries().forEach(entry -> entry.submission().result().complete(results.next()));
     }
 
-    private Optional<List<NewDelivery>> launch(Batch.Entry entry, Starter starter, Outbox.Receipt receipt) {
+    private Optional<List<NewDelivery>> launch(GroupCommit.Entry entry, Starter starter, Outbox.Receipt receipt) {
         if (receipt.repeats().contains(entry.submission().trigger().id())) {
             return Optional.empty();
         }

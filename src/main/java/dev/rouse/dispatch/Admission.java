@@ -17,6 +17,7 @@ import java.util.function.Predicate;
 record Admission(int slots, boolean probing, Instant opensAt) {
 
     static final Admission CLOSED = new Admission(0, false, Instant.MAX);
+    static final Admission ONE = new Admission(1, false, Instant.EPOCH);
 
     // Bounds one statement, so that a wide agent cannot hold up the others.
     static final int MAX_AT_ONCE = 500;

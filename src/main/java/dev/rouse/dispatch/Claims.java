@@ -77,8 +77,9 @@ class Claims {
     }
 
     private Optional<Attempt> claimNow(int agentId) {
-        // Most looks find a hold or nothing due, and need no lock for that.
-        if (isHeld(agentId) || line(agentId, 1).stream().noneMatch(Backlog.Candidate::due)) {
+        // Most looks find a hold or nothing due, and need no lock for that. A long thread is passed here too, where
+        // each step commits.
+        if (isHeld(agentId) || next(agents.get(agentId), Admission.ONE).isEmpty()) {
             return Optional.empty();
         }
         try {
@@ -98,8 +99,10 @@ class Claims {
                 .param(agent.id())
                 .query()
                 .listOfRows();
-        Admission admission =
-                Admission.of(agent, backlog.running(agent.id()), new RateWindow(agent, events), clock.instant());
+        int running = backlog.running(agent.id());
+        Admission admission = running >= agent.concurrency()
+                ? Admission.CLOSED
+                : Admission.of(agent, running, new RateWindow(agent, events), clock.instant());
         if (!agent.pulls() || admission.slots() == 0) {
             return Optional.empty();
         }
@@ -121,12 +124,11 @@ class Claims {
     }
 
     private Admission.Selection select(Agent agent, Admission admission, int asked) {
-        Admission.Selection selection = admission.select(line(agent.id(), asked), asked, candidate -> false);
+        Admission.Selection selection = admission.select(
+                backlog.candidates(Map.of(agent.id(), asked)).getOrDefault(agent.id(), List.of()),
+                asked,
+                candidate -> false);
         backlog.setBehind(selection.followers());
         return selection;
-    }
-
-    private List<Backlog.Candidate> line(int agentId, int length) {
-        return backlog.candidates(Map.of(agentId, length)).getOrDefault(agentId, List.of());
     }
 }

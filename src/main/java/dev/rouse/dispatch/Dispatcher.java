@@ -20,13 +20,13 @@ import org.springframework.stereotype.Component;
 
 /**
  * The one thread that decides. Each round frees the slots of recorded attempts, starts what waits and accepts what is
- * new, each as one commit; there is no timer, since a batch is whatever arrived during the last round.
+ * new, each as one commit; a batch is whatever arrived during the last round.
  */
 @Component
 class Dispatcher implements SmartLifecycle, AutoCloseable {
 
     private static final Duration LONGEST_REST = Duration.ofMillis(100);
-    private static final Duration WHILE_PUT_OFF = Duration.ofMillis(10);
+    private static final Duration WHILE_PUT_OFF = Duration.ofMillis(3);
     private static final Duration BETWEEN_CHECKS = Duration.ofSeconds(1);
     // Longer than any statement can take to commit after its connection was lost.
     private static final Duration IN_DOUBT = Duration.ofMinutes(1);
@@ -114,6 +114,7 @@ class Dispatcher implements SmartLifecycle, AutoCloseable {
     private void freeSlot(Recorder.Landing landing) {
         Lane lane = lanes.get(landing.flight().delivery().recipientId());
         lane.remove(landing.flight(), landing.at());
+        lane.replySize = Math.max(landing.bytes(), lane.replySize / 2);
         flights.remove(landing.flight());
         lanes.stir(lane);
         if (landing.outcome() == null) {

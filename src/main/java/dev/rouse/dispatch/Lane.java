@@ -40,6 +40,9 @@ final class Lane {
     /** The last look at the line found deliveries that wait for their thread, or for a process to exit. */
     boolean congested;
 
+    /** About the largest of the latest results, which its attempts will need room for. */
+    int replySize;
+
     private final Map<UUID, Flight> flights = new LinkedHashMap<>();
     private final Set<String> threads = new HashSet<>();
     private @Nullable RateWindow window;

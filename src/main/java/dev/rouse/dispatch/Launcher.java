@@ -74,7 +74,8 @@ class Launcher {
                         attempt,
                         declarations.command(agent.name()).orElseThrow(),
                         tokens.forCommand(delivery, trigger.origin().hops()));
-        var flight = new Flight(delivery, exchange, Flights.weightOf(trigger.size()), System.nanoTime());
+        var flight =
+                new Flight(delivery, exchange, Flights.weightOf(trigger.size() + lane.replySize), System.nanoTime());
         lane.add(flight, lane.usedAt);
         flights.add(flight);
         recorder.await(flight);

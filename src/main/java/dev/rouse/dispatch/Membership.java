@@ -38,7 +38,7 @@ public class Membership implements AutoCloseable {
     private long connectedSince;
     private volatile Roster roster = new Roster(id, List.of());
     // Monotonic, and from before the renewal was sent: the database's lease cannot end earlier than this one.
-    private volatile long renewedAt;
+    private volatile long renewedAt = System.nanoTime();
     private volatile boolean connected;
     private volatile boolean draining;
 
@@ -81,6 +81,11 @@ public class Membership implements AutoCloseable {
     /** Whether the database has been answering up to now. */
     boolean isInTouch() {
         return connected && System.nanoTime() - renewedAt < lease.toNanos() / 2;
+    }
+
+    /** Whether the database has been away for so long that trying it is a waste of a sender's time. */
+    boolean isCutOff() {
+        return !connected && System.nanoTime() - renewedAt > 2 * LONGEST_PERIOD.toNanos();
     }
 
     boolean isDraining() {

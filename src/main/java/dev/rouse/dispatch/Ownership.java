@@ -87,8 +87,9 @@ class Ownership {
     }
 
     private static boolean isIdle(Lane lane, Instant now) {
+        // The line of an agent that this node starts nothing for is never looked at. If it has work, the sweep says so.
         return lane.owned
-                && lane.nextDue.equals(Instant.MAX)
+                && (lane.nextDue.equals(Instant.MAX) || lane.nextDue.equals(Instant.EPOCH))
                 && lane.usedAt.plus(IDLE).isBefore(now);
     }
 

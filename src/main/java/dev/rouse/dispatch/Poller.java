@@ -79,7 +79,7 @@ class Poller {
             Admission.Selection selection = look.admission()
                     .select(line, look.asked(), candidate -> lane.isBusyWith(candidate.id(), candidate.threadKey()));
             List<Backlog.Candidate> fitting = selection.chosen().stream()
-                    .takeWhile(candidate -> room.test(candidate.size()))
+                    .takeWhile(candidate -> room.test(candidate.size() + lane.replySize))
                     .toList();
             if (fitting.size() < selection.chosen().size()) {
                 lane.restUntil = now.plus(WITHOUT_ROOM);

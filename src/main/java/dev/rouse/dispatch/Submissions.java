@@ -17,6 +17,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
@@ -29,23 +30,38 @@ public class Submissions {
     private static final int MAX_WAITING = 1_000;
     private static final long MAX_PUT_OFF_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
+    private static final long GATHER_NANOS = TimeUnit.MILLISECONDS.toNanos(3);
+    private static final double CROWD_DECAY = 0.98;
+
     private record Offer(Submission submission, long since) {}
 
     private final BlockingQueue<Submission> arrived = new LinkedBlockingQueue<>(MAX_WAITING);
     private final Deque<Offer> offers = new ArrayDeque<>();
+    private final AtomicInteger senders = new AtomicInteger();
+    private final Membership membership;
     private final Bell bell;
+    // About the most senders that have lately been waiting at once.
+    private double crowd;
+    private volatile int worthWaking;
 
-    Submissions(Bell bell) {
+    Submissions(Membership membership, Bell bell) {
+        this.membership = membership;
         this.bell = bell;
     }
 
     /** Returns after the commit, with the stored deliveries, or empty if the trigger was there already. */
     public Optional<List<NewDelivery>> submit(Trigger trigger, Supplier<List<Agent>> recipients) {
+        if (membership.isCutOff()) {
+            throw Problem.databaseAway();
+        }
         var submission = new Submission(trigger, recipients.get(), recipients, new CompletableFuture<>());
         if (!arrived.offer(submission)) {
             throw Problem.saturated();
         }
-        bell.ring();
+        senders.incrementAndGet();
+        if (arrived.size() >= worthWaking) {
+            bell.ring();
+        }
         try {
             return submission.result().get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
         } catch (TimeoutException e) {
@@ -56,12 +72,31 @@ public class Submissions {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw Problem.saturated();
+        } finally {
+            senders.decrementAndGet();
         }
     }
 
-    /** Adds to the batch whatever queued while the last commit ran. Returns whether any was left for a later one. */
-    boolean fill(Batch batch, Predicate<Submission> putOff) {
+    /**
+     * Whether enough has come for a commit. Under load that is half of the usual crowd, or what a few milliseconds bring,
+     * since a commit costs as much as twenty triggers.
+     */
+    boolean isWorthACommit(boolean underLoad) {
+        crowd = Math.max(senders.get(), crowd * CROWD_DECAY);
+        int enough = underLoad ? (int) crowd / 2 : 0;
+        worthWaking = 0;
         collect();
+        if (offers.size() >= enough
+                || (!offers.isEmpty() && System.nanoTime() - offers.getFirst().since() > GATHER_NANOS)) {
+            return !offers.isEmpty();
+        }
+        // The first to come always rings, which starts the dispatcher's short rests.
+        worthWaking = offers.isEmpty() ? 0 : enough - offers.size();
+        return false;
+    }
+
+    /** Adds to the batch whatever queued while the last commit ran. Returns whether any was left for a later one. */
+    boolean fill(GroupCommit batch, Predicate<Submission> putOff) {
         long now = System.nanoTime();
         for (Iterator<Offer> each = offers.iterator(); each.hasNext() && !batch.isFull(); ) {
             Offer offer = each.next();

@@ -86,8 +86,6 @@ class ConfigFileLoader implements EnvironmentPostProcessor {
         if (stated == null || stated.isBlank()) {
             return otherwise;
         }
-        return Path.of(stated.startsWith("~/") ? System.getProperty("user.home") + stated.substring(1) : stated)
-                .toAbsolutePath()
-                .normalize();
+        return Settings.pathOf(stated).toAbsolutePath().normalize();
     }
 }

@@ -87,6 +87,11 @@ public final class Settings {
         }
     }
 
+    /** A path as people type it, where a leading ~ is the home folder. */
+    public static Path pathOf(String typed) {
+        return Path.of((typed + "/").startsWith("~/") ? System.getProperty("user.home") + typed.substring(1) : typed);
+    }
+
     public Path dataDir() {
         return dataDir;
     }

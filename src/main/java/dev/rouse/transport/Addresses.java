@@ -50,6 +50,12 @@ final class Addresses implements DnsResolver {
 
     /** Completes when {@link #resolve} can answer without waiting. */
     CompletableFuture<?> prepare(String host) {
+        CompletableFuture<Resolution> latest = resolutions.get(host);
+        if (!latest.isDone() || latest.join().failure() == null) {
+            return latest;
+        }
+        // A failure is not remembered: the name server may be back.
+        resolutions.asMap().remove(host, latest);
         return resolutions.get(host);
     }
 
@@ -57,7 +63,6 @@ final class Addresses implements DnsResolver {
     public InetAddress[] resolve(String host) throws UnknownHostException {
         Resolution resolution = resolutions.get(host).join();
         if (resolution.failure() != null) {
-            resolutions.synchronous().invalidate(host);
             throw resolution.failure();
         }
         return resolution.allowed().toArray(InetAddress[]::new);

@@ -15,6 +15,7 @@ import dev.rouse.failure.Progress;
 import dev.rouse.failure.Verdict;
 import dev.rouse.process.Child;
 import dev.rouse.process.Sink;
+import dev.rouse.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -98,11 +99,7 @@ final class CommandExchange implements Exchange {
 
     private static @Nullable Path directory(Transport.Command command) {
         String stated = command.directory();
-        if (stated == null) {
-            return null;
-        }
-        return Path.of(
-                (stated + "/").startsWith("~/") ? System.getProperty("user.home") + stated.substring(1) : stated);
+        return stated == null ? null : Settings.pathOf(stated);
     }
 
     private byte[] input(Transport.Command command) {

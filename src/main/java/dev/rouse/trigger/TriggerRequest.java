@@ -77,7 +77,7 @@ public record TriggerRequest(
 
     Message message() {
         return new Message(
-                requireNonNullElse(type, "message"),
+                requireNonNullElse(type, Message.DEFAULT_TYPE),
                 requireNonNullElse(priority, Priority.NORMAL),
                 threadKey,
                 subject,

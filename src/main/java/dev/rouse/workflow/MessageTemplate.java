@@ -22,7 +22,7 @@ record MessageTemplate(
 
     static MessageTemplate of(TaskRequest task, Fields fields) {
         return new MessageTemplate(
-                requireNonNullElse(task.type(), "message"),
+                requireNonNullElse(task.type(), Message.DEFAULT_TYPE),
                 requireNonNullElse(task.priority(), Priority.NORMAL),
                 fields.text("thread_key", task.threadKey()),
                 fields.text("subject", task.subject()),

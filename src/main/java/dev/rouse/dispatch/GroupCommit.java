@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.function.IntPredicate;
 
 /** The submissions of one commit. A delivery starts with that commit where a slot is free and nothing waits ahead. */
-final class Batch {
+final class GroupCommit {
 
     private static final int MAX_DELIVERIES = 1_000;
     private static final int MAX_BYTES = 2 << 20;
@@ -40,7 +40,7 @@ final class Batch {
     private int bytes;
     private boolean startsAny;
 
-    Batch(Outbox outbox, Launcher launcher, Lanes lanes, IntPredicate room, Instant now) {
+    GroupCommit(Outbox outbox, Launcher launcher, Lanes lanes, IntPredicate room, Instant now) {
         this.outbox = outbox;
         this.launcher = launcher;
         this.lanes = lanes;
@@ -104,7 +104,7 @@ final class Batch {
                 || !canStart(lane, delivery.recipient(), trigger)) {
             return delivery;
         }
-        if (!room.test(trigger.size())) {
+        if (!room.test(trigger.size() + lane.replySize)) {
             slots.put(lane, 0); // Nothing later in the batch may pass it.
             return delivery;
         }

@@ -2,6 +2,7 @@ package dev.rouse.dispatch;
 
 import dev.rouse.agent.Agents;
 import dev.rouse.agent.Declarations;
+import dev.rouse.api.DatabaseFaults;
 import dev.rouse.database.Loop;
 import dev.rouse.database.Signals;
 import dev.rouse.delivery.OpenDeliveries;
@@ -40,6 +41,7 @@ public class Membership implements AutoCloseable {
     // Monotonic, and from before the renewal was sent: the database's lease cannot end earlier than this one.
     private volatile long renewedAt = System.nanoTime();
     private volatile boolean connected;
+    private volatile boolean databaseAway;
     private volatile boolean draining;
 
     Membership(
@@ -85,7 +87,7 @@ public class Membership implements AutoCloseable {
 
     /** Whether the database has been away for so long that trying it is a waste of a sender's time. */
     boolean isCutOff() {
-        return !connected && System.nanoTime() - renewedAt > 2 * LONGEST_PERIOD.toNanos();
+        return databaseAway && System.nanoTime() - renewedAt > 2 * LONGEST_PERIOD.toNanos();
     }
 
     boolean isDraining() {
@@ -138,10 +140,12 @@ public class Membership implements AutoCloseable {
             publish(new Roster(id, evictLapsed(table.all())));
         } catch (RuntimeException e) {
             connected = false;
+            databaseAway = DatabaseFaults.isPassing(e);
             throw e;
         }
         renewedAt = start;
         connected = true;
+        databaseAway = false;
         return Collections.min(List.of(LONGEST_PERIOD, lease.dividedBy(5)));
     }
 

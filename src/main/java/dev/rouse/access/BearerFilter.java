@@ -52,9 +52,10 @@ final class BearerFilter implements Filter {
             if (caller != null) {
                 if (caller.role() == Caller.Role.REPORTER
                         && !REPORTS.matcher(path).matches()) {
-                    throw unauthorized("this attempt token serves only for heartbeat, complete and fail");
+                    throw unauthorized(
+                            "this attempt token serves only for heartbeat, complete and fail; a command's acts as its agent's key only while the command runs");
                 }
-                return caller;
+                return caller.withKeyCheck(() -> identify(authorization, path));
             }
         }
         throw unauthorized("the key is unknown or revoked");

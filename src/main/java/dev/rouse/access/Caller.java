@@ -10,13 +10,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hops how many agents woke one another on the way to this call
  * @param attempt the attempt whose token the key is, if it is one
+ * @param keyCheck throws if the key has stopped being valid since the request came
  */
 public record Caller(
         Role role,
         int agentId,
         String name,
         int hops,
-        @Nullable AttemptId attempt) {
+        @Nullable AttemptId attempt,
+        Runnable keyCheck) {
 
     public static final Caller ADMIN = new Caller(Role.ADMIN, 1, "admin", 0, null);
 
@@ -32,8 +34,16 @@ public record Caller(
 
     public record AttemptId(UUID deliveryId, int serial) {}
 
+    public Caller(Role role, int agentId, String name, int hops, @Nullable AttemptId attempt) {
+        this(role, agentId, name, hops, attempt, () -> {});
+    }
+
     public static Caller agent(int agentId, String name) {
         return new Caller(Role.AGENT, agentId, name, 0, null);
+    }
+
+    Caller withKeyCheck(Runnable check) {
+        return new Caller(role, agentId, name, hops, attempt, check);
     }
 
     public boolean isAdmin() {

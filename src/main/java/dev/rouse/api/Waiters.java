@@ -42,8 +42,13 @@ public class Waiters implements SmartLifecycle, AutoCloseable {
         lookers.setRemoveOnCancelPolicy(true);
     }
 
-    /** Completes with the first reading that is ready, or with the last one when the wait is over. */
-    public <T> CompletableFuture<T> await(Object topic, @Nullable Duration wait, Supplier<T> read, Predicate<T> ready) {
+    /**
+     * Completes with the first reading that is ready, or with the last one when the wait is over.
+     *
+     * @param keyCheck runs before each later reading, so that a wait does not outlast its key
+     */
+    public <T> CompletableFuture<T> await(
+            Runnable keyCheck, Object topic, @Nullable Duration wait, Supplier<T> read, Predicate<T> ready) {
         Checks.atMost("wait", wait, MAX_WAIT);
         T first = read.get();
         if (wait == null || wait.isZero() || !open || ready.test(first)) {
@@ -55,7 +60,11 @@ public class Waiters implements SmartLifecycle, AutoCloseable {
                     "saturated",
                     "wait: this node already holds its limit of %d waiting requests".formatted(MAX_WAITERS));
         }
-        var waiter = new Waiter<>(topic, System.nanoTime() + wait.toNanos(), read, ready);
+        Supplier<T> readAgain = () -> {
+            keyCheck.run();
+            return read.get();
+        };
+        var waiter = new Waiter<>(topic, System.nanoTime() + wait.toNanos(), readAgain, ready);
         count.incrementAndGet();
         byTopic.compute(topic, (key, waiters) -> {
             Set<Waiter<?>> all = waiters == null ? ConcurrentHashMap.newKeySet() : waiters;

@@ -39,6 +39,10 @@ record Admission(int slots, boolean probing, Instant opensAt) {
         return new Admission(slots, probing, Times.later(holdEnds, window.opensAt()));
     }
 
+    Admission atMost(int wanted) {
+        return new Admission(Math.min(slots, wanted), probing, opensAt);
+    }
+
     /** How much of the line to look at. One more than can start shows when the next is due. */
     int lookAhead() {
         return probing ? MAX_AT_ONCE : slots + 1;

@@ -1,5 +1,7 @@
 package dev.rouse.dispatch;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.rouse.access.Caller;
 import dev.rouse.agent.Agent;
 import dev.rouse.agent.Agents;
@@ -32,6 +34,8 @@ import org.springframework.stereotype.Component;
 @Component
 class Claims {
 
+    private final LoadingCache<Integer, ClaimLine> lines =
+            Caffeine.newBuilder().weakValues().build(agentId -> new ClaimLine());
     private final Agents agents;
     private final Backlog backlog;
     private final Attempts attempts;
@@ -71,21 +75,27 @@ class Claims {
             throw Problem.conflict(
                     "not_a_pull_agent", "Only an agent whose transport is {\"type\": \"pull\"} can claim");
         }
-        Supplier<Optional<Attempt>> claim = () -> hungUp.getAsBoolean() ? Optional.empty() : claimNow(agent.id());
+        Supplier<Optional<Attempt>> claim = () -> hungUp.getAsBoolean()
+                ? Optional.empty()
+                : lines.get(agent.id()).claim(wanted -> claimNow(agent.id(), wanted));
         return waiters.await(
-                new Topics.Work(agent.id()), wait, claim, claimed -> claimed.isPresent() || hungUp.getAsBoolean());
+                caller.keyCheck(),
+                new Topics.Work(agent.id()),
+                wait,
+                claim,
+                claimed -> claimed.isPresent() || hungUp.getAsBoolean());
     }
 
-    private Optional<Attempt> claimNow(int agentId) {
+    private List<Attempt> claimNow(int agentId, int wanted) {
         // Most looks find a hold or nothing due, and need no lock for that. A long thread is passed here too, where
         // each step commits.
         if (isHeld(agentId) || next(agents.get(agentId), Admission.ONE).isEmpty()) {
-            return Optional.empty();
+            return List.of();
         }
         try {
-            return hiccups.inTransaction(() -> start(agents.get(agentId)));
+            return hiccups.inTransaction(() -> start(agents.get(agentId), wanted));
         } catch (StalePlan agentChanged) {
-            return claimNow(agentId);
+            return claimNow(agentId, wanted);
         }
     }
 
@@ -94,7 +104,7 @@ class Claims {
         return opensAt == null || opensAt.isAfter(clock.instant());
     }
 
-    private Optional<Attempt> start(Agent agent) {
+    private List<Attempt> start(Agent agent, int wanted) {
         jdbc.sql("select pg_advisory_xact_lock(hashtext('rouse claim'), ?)")
                 .param(agent.id())
                 .query()
@@ -104,21 +114,21 @@ class Claims {
                 ? Admission.CLOSED
                 : Admission.of(agent, running, new RateWindow(agent, events), clock.instant());
         if (!agent.pulls() || admission.slots() == 0) {
-            return Optional.empty();
+            return List.of();
         }
-        var one = new Admission(1, admission.probing(), admission.opensAt());
-        return backlog.start(next(agent, one), starter, Map.of(agent.id(), agent)).stream()
-                .findFirst()
-                .map(started -> attempts.begin(agent, started.delivery(), started.trigger()));
+        return backlog.start(next(agent, admission.atMost(wanted)), starter, Map.of(agent.id(), agent)).stream()
+                .map(started -> attempts.begin(agent, started.delivery(), started.trigger()))
+                .toList();
     }
 
     /** Looks past those that wait for their thread, for as long as each look takes some of them out of the line. */
-    private List<Backlog.Candidate> next(Agent agent, Admission one) {
-        Admission.Selection selection = select(agent, one, one.lookAhead());
+    private List<Backlog.Candidate> next(Agent agent, Admission admission) {
+        Admission.Selection selection = select(agent, admission, admission.lookAhead());
         List<Backlog.Candidate> passed = List.of();
-        while (selection.chosen().isEmpty() && !selection.followers().equals(passed)) {
+        while (selection.chosen().size() < admission.slots()
+                && !selection.followers().equals(passed)) {
             passed = selection.followers();
-            selection = select(agent, one, Admission.MAX_AT_ONCE);
+            selection = select(agent, admission, Admission.MAX_AT_ONCE);
         }
         return selection.chosen();
     }

@@ -91,7 +91,12 @@ public class Activity {
                             ? requireNonNullElse(paging.cursor(), Paging.cursorAt(0, 0))
                             : events.get(events.size() - 1).id());
         };
-        return waiters.await(Events.TOPIC, wait, read, page -> !page.items().isEmpty());
+        return waiters.await(
+                caller.keyCheck(),
+                Events.TOPIC,
+                wait,
+                read,
+                page -> !page.items().isEmpty());
     }
 
     /** Newest first, for looking back. */

@@ -110,7 +110,11 @@ public class Inbox {
         Supplier<Page<Item>> read =
                 () -> pages.read(SELECT, listing, paging, mapper, item -> Paging.cursorAt(item.id()));
         return waiters.await(
-                new Topics.Inbox(agent.id()), wait, read, page -> !page.items().isEmpty());
+                caller.keyCheck(),
+                new Topics.Inbox(agent.id()),
+                wait,
+                read,
+                page -> !page.items().isEmpty());
     }
 
     public Marked markRead(Caller caller, String name, List<String> ids) {

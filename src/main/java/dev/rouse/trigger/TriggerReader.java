@@ -41,7 +41,7 @@ public class TriggerReader {
                 .map(trigger -> view(caller, trigger, RESULT_BYTES))
                 .filter(view -> !view.deliveries().isEmpty())
                 .orElseThrow(() -> Problem.notFound("trigger", typedId));
-        return waiters.await(id, wait, read, TriggerView::hasEnded);
+        return waiters.await(caller.keyCheck(), id, wait, read, TriggerView::hasEnded);
     }
 
     TriggerView view(Caller caller, Trigger trigger, int resultBytes) {

@@ -95,7 +95,11 @@ public class Workflows {
     /** Waits, if asked to, until the workflow has ended. */
     public CompletableFuture<WorkflowView> get(Caller caller, String id, @Nullable Duration wait) {
         return waiters.await(
-                        Ids.parse("workflow", id), wait, () -> find(caller, id, rows::findById), WorkflowRow::hasEnded)
+                        caller.keyCheck(),
+                        Ids.parse("workflow", id),
+                        wait,
+                        () -> find(caller, id, rows::findById),
+                        WorkflowRow::hasEnded)
                 .thenApply(views::of);
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rouse.dispatch.Worker.Job;
 import dev.rouse.testing.Api;
+import dev.rouse.testing.Eventually;
 import dev.rouse.testing.TestRouse;
 import java.time.Duration;
 import java.util.Collections;
@@ -56,6 +57,24 @@ class PullTest {
 
         assertThat(waiting.join().expect(200).path("delivery_id").asString()).isEqualTo(id);
         worker.api().post(claim + "61s").expect(400);
+    }
+
+    @Test
+    void waitsThatWereOpenWhenTheirKeyWasRevokedGetNothing() {
+        Worker worker = workers.with();
+        String agent = "agents/" + worker.name();
+        JsonNode key = admin.post(agent + "/keys").expect(201);
+        Api thief = admin.withKey(key.path("key").asString());
+        var claim = thief.callAsync("POST", agent + "/claim?wait=30s", null);
+        var inbox = thief.callAsync("GET", agent + "/inbox?wait=30s", null);
+        Eventually.await().during(Duration.ofMillis(200)).until(() -> !claim.isDone() && !inbox.isDone());
+
+        admin.delete(agent + "/keys/" + key.path("id").asString()).expect(204);
+        String id = worker.send();
+
+        claim.join().expect(401);
+        inbox.join().expect(401);
+        assertThat(worker.claim().id()).isEqualTo(id);
     }
 
     @Test

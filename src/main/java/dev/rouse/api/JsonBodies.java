@@ -26,8 +26,10 @@ import org.springframework.web.method.support.ModelAndViewContainer;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
+import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.ObjectWriter;
 
 /**
@@ -39,6 +41,7 @@ class JsonBodies implements BeanPostProcessor, HandlerMethodArgumentResolver, Ha
 
     private static final Pattern JSON_TYPE =
             Pattern.compile("application/([\\w.-]+\\+)?json *(;.*)?", Pattern.CASE_INSENSITIVE);
+    private static final ObjectReader READER = Json.MAPPER.reader().with(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
     // Unflushed, a small reply leaves in one packet with its length.
     private static final ObjectWriter WRITER = Json.MAPPER
             .writer()
@@ -70,7 +73,7 @@ class JsonBodies implements BeanPostProcessor, HandlerMethodArgumentResolver, Ha
             @Nullable WebDataBinderFactory binders)
             throws IOException {
         HttpServletRequest request = requireNonNull(webRequest.getNativeRequest(HttpServletRequest.class));
-        try (JsonParser parser = Json.MAPPER.createParser(request.getInputStream())) {
+        try (JsonParser parser = READER.createParser(request.getInputStream())) {
             Object body = isSaidToBeJson(request) && parser.nextToken() != null
                     ? Json.MAPPER.readValue(parser, parameter.getParameterType())
                     : null;

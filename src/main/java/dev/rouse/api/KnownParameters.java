@@ -17,6 +17,10 @@ final class KnownParameters implements HandlerInterceptor {
 
     @Override
     public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler) {
+        // Spring would cut the path there, and /agents/a;b would be the agent a.
+        if (request.getRequestURI().contains(";")) {
+            throw Problem.invalid("The path has a semicolon, which no name or id contains");
+        }
         if (request.getQueryString() != null
                 && request.getDispatcherType() == DispatcherType.REQUEST
                 && request.getServletPath().startsWith("/api/")

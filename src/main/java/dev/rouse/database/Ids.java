@@ -62,6 +62,11 @@ public final class Ids {
         return tryParse(text).orElseThrow(() -> Problem.notFound(what, text));
     }
 
+    /** Quick to refuse other text, since every source id is tried. */
+    public static Optional<UUID> parseTrigger(String text) {
+        return text.endsWith("00000000") ? tryParse(text) : Optional.empty();
+    }
+
     public static Optional<UUID> tryParse(String text) {
         try {
             return Optional.of(UUID.fromString(text.strip()));

@@ -1,5 +1,7 @@
 package dev.rouse.delivery;
 
+import dev.rouse.database.Ids;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -15,4 +17,10 @@ public record Origin(
         @Nullable String sourceId,
         int hops,
         @Nullable String traceparent,
-        @Nullable UUID workflowId) {}
+        @Nullable UUID workflowId) {
+
+    /** The source id, if it has the form of a trigger's id. */
+    public Optional<UUID> namedTrigger() {
+        return Optional.ofNullable(sourceId).flatMap(Ids::parseTrigger);
+    }
+}

@@ -31,14 +31,22 @@ public class Triggers {
                 .optional();
     }
 
-    /** The stored trigger that kept this one from being stored. */
+    /** The stored trigger that this one repeats. Where a trigger has no source id, its own id stands in. */
     public Optional<Trigger> lockOriginalOf(Trigger repeat) {
-        String sourceId = repeat.origin().sourceId();
-        var query = sourceId == null
-                ? jdbc.sql("select * from trigger where id = ? for update").param(repeat.id())
-                : jdbc.sql("select * from trigger where sender_id = ? and source_id = ? for update")
-                        .params(repeat.origin().senderId(), sourceId);
-        return query.query(MAPPER).optional();
+        Origin origin = repeat.origin();
+        return jdbc.sql("select * from trigger where sender_id = ? and source_id = ?::text for update")
+                .params(origin.senderId(), origin.sourceId())
+                .query(MAPPER)
+                .optional()
+                .or(() -> jdbc.sql("""
+                        select *
+                        from trigger
+                        where id = ? and sender_id = ? and source_id is null and workflow_id is null
+                        for update
+                        """)
+                        .params(origin.namedTrigger().orElse(repeat.id()), origin.senderId())
+                        .query(MAPPER)
+                        .optional());
     }
 
     Map<UUID, Integer> hopsOf(Collection<UUID> ids) {

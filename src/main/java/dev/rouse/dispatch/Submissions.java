@@ -50,11 +50,11 @@ public class Submissions {
     }
 
     /** Returns after the commit, with the stored deliveries, or empty if the trigger was there already. */
-    public Optional<List<NewDelivery>> submit(Trigger trigger, Supplier<List<Agent>> recipients) {
+    public Optional<List<NewDelivery>> submit(Trigger trigger, List<Agent> recipients, Supplier<List<Agent>> lookUp) {
         if (membership.isCutOff()) {
             throw Problem.databaseAway();
         }
-        var submission = new Submission(trigger, recipients.get(), recipients, new CompletableFuture<>());
+        var submission = new Submission(trigger, recipients, lookUp, new CompletableFuture<>());
         if (!arrived.offer(submission)) {
             throw Problem.saturated();
         }

@@ -17,8 +17,10 @@ import dev.rouse.delivery.Trigger;
 import dev.rouse.delivery.Triggers;
 import dev.rouse.dispatch.Submissions;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -34,7 +36,13 @@ public class Intake {
     /** @param added whether the request stored anything new */
     public record Accepted(TriggerView trigger, boolean added) {}
 
-    private record Draft(Trigger trigger, List<Agent> recipients) {}
+    /** @param recipients none, if the trigger is already known to be a repeat */
+    private record Draft(Trigger trigger, Collection<String> to, List<Agent> recipients) {
+
+        boolean isNew() {
+            return !recipients.isEmpty();
+        }
+    }
 
     private final Addressing addressing;
     private final Submissions submissions;
@@ -66,35 +74,34 @@ public class Intake {
 
     /** Shares its commit with concurrent requests. */
     public Accepted accept(Sending sending, TriggerRequest request) {
-        Trigger trigger = mint(sending, request);
-        return submissions
-                .submit(trigger, () -> addressing.recipients(request.to()))
-                .map(stored -> fresh(trigger, stored))
-                .orElseGet(() -> hiccups.inTransaction(() ->
-                        repeat(new Draft(trigger, addressing.recipients(request.to())), TriggerReader.RESULT_BYTES)));
+        Draft draft = draft(sending, request);
+        Optional<List<NewDelivery>> stored = draft.isNew()
+                ? submissions.submit(draft.trigger(), draft.recipients(), () -> addressing.recipients(draft.to()))
+                : Optional.empty();
+        return stored.map(deliveries -> fresh(draft.trigger(), deliveries))
+                .orElseGet(() -> hiccups.inTransaction(() -> repeat(draft, TriggerReader.RESULT_BYTES)));
     }
 
     /** All or nothing, so it has a transaction of its own. */
     public List<Accepted> acceptAll(Sending sending, List<TriggerRequest> requests) {
         List<Draft> drafts = IntStream.range(0, requests.size())
-                .mapToObj(i -> at(
-                        i,
-                        () -> new Draft(
-                                mint(sending, requests.get(i)),
-                                addressing.recipients(requests.get(i).to()))))
+                .mapToObj(i -> at(i, () -> draft(sending, requests.get(i))))
                 .toList();
         List<List<NewDelivery>> deliveries = drafts.stream()
                 .map(draft -> address(draft.trigger(), draft.recipients()))
                 .toList();
         return hiccups.inTransaction(() -> {
             Set<UUID> repeats = outbox.post(
-                            drafts.stream().map(Draft::trigger).toList(),
+                            drafts.stream()
+                                    .filter(Draft::isNew)
+                                    .map(Draft::trigger)
+                                    .toList(),
                             deliveries.stream().flatMap(List::stream).toList())
                     .repeats();
             var accepted = new Accepted[drafts.size()];
             for (int i : inLockOrder(drafts)) {
                 Draft draft = drafts.get(i);
-                accepted[i] = repeats.contains(draft.trigger().id())
+                accepted[i] = !draft.isNew() || repeats.contains(draft.trigger().id())
                         ? at(i, () -> repeat(draft, TriggerReader.RESULT_BYTES / drafts.size()))
                         : fresh(draft.trigger(), deliveries.get(i));
             }
@@ -102,13 +109,31 @@ public class Intake {
         });
     }
 
-    private Trigger mint(Sending sending, TriggerRequest request) {
+    private Draft draft(Sending sending, TriggerRequest request) {
         Instant now = clock.instant();
-        return Trigger.mint(
+        Trigger trigger = Trigger.mint(
                 addressing.origin(sending, request.from(), request.sourceId()),
                 request.message(),
                 request.terms(now),
                 now);
+        return new Draft(trigger, request.to(), recipientsUnlessRepeated(trigger, request.to()));
+    }
+
+    /** Most repeats are found by the insert. These are the two kinds that would not be. */
+    private List<Agent> recipientsUnlessRepeated(Trigger trigger, Collection<String> to) {
+        if (trigger.origin().namedTrigger().isPresent()
+                && triggers.lockOriginalOf(trigger).isPresent()) {
+            return List.of();
+        }
+        try {
+            return addressing.recipients(to);
+        } catch (Problem goneOrFull) {
+            if (trigger.origin().sourceId() == null
+                    || triggers.lockOriginalOf(trigger).isEmpty()) {
+                throw goneOrFull;
+            }
+            return List.of();
+        }
     }
 
     private Accepted fresh(Trigger trigger, List<NewDelivery> stored) {
@@ -135,9 +160,8 @@ public class Intake {
         });
         TriggerView stored = reader.view(Caller.ADMIN, original, resultBytes);
         Set<String> served = Set.copyOf(stored.to());
-        List<Agent> missing = draft.recipients().stream()
-                .filter(agent -> !served.contains(agent.name()))
-                .toList();
+        List<Agent> missing = addressing.recipients(
+                draft.to().stream().filter(name -> !served.contains(name)).toList());
         if (missing.isEmpty()) {
             // A write that was replayed after a lost reply meets its own trigger.
             return new Accepted(stored, original.id().equals(draft.trigger().id()));

@@ -51,6 +51,6 @@ record MessageTemplate(
     }
 
     private static @Nullable String fill(@Nullable Template template, Function<Reference, RawJson> values) {
-        return template == null ? null : template.fill(values);
+        return template == null || template.isNull(values) ? null : template.fill(values);
     }
 }

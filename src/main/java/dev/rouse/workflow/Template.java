@@ -70,6 +70,11 @@ final class Template {
         return parts.size() == 1 && parts.get(0) instanceof Hole;
     }
 
+    /** Whether it is one reference, to a null. */
+    boolean isNull(Function<Reference, RawJson> values) {
+        return isOneReference() && references().map(values).allMatch(Values.NULL::equals);
+    }
+
     Stream<Reference> references() {
         return parts.stream().flatMap(part -> part instanceof Hole hole ? Stream.of(hole.reference()) : Stream.empty());
     }

@@ -41,6 +41,7 @@ class ConventionsTest extends WithSender {
             'to': [['a']]                        | invalid_request | to[0]: must be text
             'to': []                             | invalid_request | to: needs at least one
             'payload': 1e9999999999              | limit_exceeded  | exponent
+            'type': 'a', 'type': 'b'             | malformed_json  | Duplicate Object property "type"
             'payload': NaN                       | malformed_json  | line 1
             'payload': [1,]                      | malformed_json  | line 1
             """)
@@ -123,6 +124,7 @@ class ConventionsTest extends WithSender {
         assertProblem(api.delete("triggers"), 405, "method_not_allowed");
         assertProblem(api.call("TRACE", "triggers", null), 405, "method_not_allowed");
         assertProblem(api.post("triggers"), 400, "malformed_json", "missing");
+        assertProblem(admin.delete("agents/" + sender + ";old"), 400, "invalid_request", "semicolon");
         assertProblem(api.get("agents/a%2Fb"), 400, "invalid_request", "%2F");
         assertProblem(api.get("agents?cursor=" + "x".repeat(9_000)), 400, "invalid_request", "8 KiB");
     }

@@ -193,6 +193,28 @@ class TriggersTest extends WithSender {
     }
 
     @Test
+    void aRepeatIsAnsweredEvenAfterItsRecipientWasDeleted() {
+        String gone = admin.newAgent("{}");
+        String body = trigger(gone, "'source_id': 's'");
+        String id = text(api.post("triggers", body).expect(202), "/id");
+        admin.delete("agents/" + gone).expect(204);
+
+        assertThat(text(api.post("triggers", body).expect(200), "/id")).isEqualTo(id);
+        assertThat(text(batch(body).expect(200), "/items/0/id")).isEqualTo(id);
+        assertProblem(api.post("triggers", trigger(gone, "'source_id': 'new'")), 422, "unknown_recipient");
+    }
+
+    @Test
+    void aTriggersIdStandsInAsItsSourceIdForItsSenderAlone() {
+        String id = text(api.post("triggers", trigger(sender)).expect(202), "/id");
+        String repeat = trigger(sender, "'source_id': '" + id + "'");
+
+        assertThat(text(api.post("triggers", repeat).expect(200), "/id")).isEqualTo(id);
+        assertThat(text(batch(repeat).expect(200), "/items/0/id")).isEqualTo(id);
+        assertThat(text(admin.post("triggers", repeat).expect(202), "/id")).isNotEqualTo(id);
+    }
+
+    @Test
     void aBatchIsAllOrNothing() {
         String good = trigger(sender, "'source_id': 's'");
 

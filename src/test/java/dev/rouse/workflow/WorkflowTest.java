@@ -71,6 +71,20 @@ class WorkflowTest {
     }
 
     @Test
+    void aWholeReferenceToNullLeavesATextFieldOut() {
+        Recipient recipient = starter.recipient(Recipient.ok());
+
+        starter.run("""
+                {'input': {'pr': null},
+                 'tasks': [{'id': 'a', 'agent': '%s', 'thread_key': '${input.pr}', 'content': 'PR ${input.pr}'}]}
+                """, starter.agent(recipient));
+
+        JsonNode call = recipient.calls().get(0).json();
+        assertThat(call.path("thread_key").isNull()).isTrue();
+        assertThat(call.path("content").asString()).isEqualTo("PR null");
+    }
+
+    @Test
     void aSkippedTaskHasANullResultAndItsDependentsStillRun() {
         Recipient recipient = starter.recipient(echo());
 

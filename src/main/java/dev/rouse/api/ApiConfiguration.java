@@ -2,31 +2,32 @@ package dev.rouse.api;
 
 import static java.util.Objects.requireNonNull;
 
+import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.ServletContextEvent;
 import jakarta.servlet.ServletContextListener;
-import jakarta.servlet.http.HttpServletRequest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.ServerConnector;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.jetty.JettyServerCustomizer;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.MethodParameter;
 import org.springframework.core.Ordered;
 import org.springframework.core.convert.converter.Converter;
 import org.springframework.core.convert.converter.ConverterFactory;
 import org.springframework.format.FormatterRegistry;
-import org.springframework.http.MediaType;
-import org.springframework.web.accept.HeaderContentNegotiationStrategy;
-import org.springframework.web.servlet.config.annotation.ContentNegotiationConfigurer;
 import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -40,18 +41,32 @@ class ApiConfiguration implements WebMvcConfigurer {
         return Json.MAPPER;
     }
 
-    /** Nearly every request is for a controller, so those are looked through before the actuator's endpoints. */
+    /**
+     * Puts the API ahead of Spring's own ways. Nearly every request is for a controller, and not for the actuator. Its
+     * bodies are always JSON: negotiating that is slow, and a 406 after the work would lose a key that is shown once.
+     */
     @Bean
-    static BeanPostProcessor controllersFirst() {
+    static BeanPostProcessor apiFirst() {
         return new BeanPostProcessor() {
             @Override
             public Object postProcessAfterInitialization(Object bean, String name) {
                 if (bean.getClass() == RequestMappingHandlerMapping.class) {
                     ((RequestMappingHandlerMapping) bean).setOrder(Ordered.HIGHEST_PRECEDENCE);
+                } else if (bean instanceof RequestMappingHandlerAdapter adapter) {
+                    adapter.setArgumentResolvers(ahead(new RequestBodies(), adapter.getArgumentResolvers()));
+                    adapter.setReturnValueHandlers(ahead(new Replies(), adapter.getReturnValueHandlers()));
                 }
                 return bean;
             }
         };
+    }
+
+    private static <T> List<T> ahead(T first, @Nullable List<T> others) {
+        return Stream.concat(Stream.of(first), requireNonNull(others).stream()).toList();
+    }
+
+    static boolean isInApi(MethodParameter parameter) {
+        return parameter.getContainingClass().isAnnotationPresent(Tag.class);
     }
 
     @Bean
@@ -85,17 +100,6 @@ class ApiConfiguration implements WebMvcConfigurer {
                         .setErrorHandler(new ServerErrors());
             }
         };
-    }
-
-    /** The API answers JSON whatever is asked for, even by an Accept header that makes no sense. */
-    @Override
-    public void configureContentNegotiation(ContentNegotiationConfigurer negotiation) {
-        var byHeader = new HeaderContentNegotiationStrategy();
-        negotiation.strategies(List.of(request -> requireNonNull(request.getNativeRequest(HttpServletRequest.class))
-                        .getServletPath()
-                        .startsWith("/api/")
-                ? List.of(MediaType.APPLICATION_JSON)
-                : byHeader.resolveMediaTypes(request)));
     }
 
     @Override

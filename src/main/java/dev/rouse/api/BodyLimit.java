@@ -12,17 +12,19 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.SequenceInputStream;
 import java.time.Duration;
+import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
+import org.eclipse.jetty.server.Request;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 
-/** Refuses a body that is too large, and bounds the memory that all bodies being read take together. */
+/** Refuses a body that is too large, and bounds the memory that the bodies of all unanswered requests take together. */
 final class BodyLimit extends HttpFilter {
 
     private static final long serialVersionUID = 1L;
 
     private static final int MIB = 1 << 20;
     private static final int BATCH_LIMIT = 8 * MIB;
-    // The server's thread pool already bounds what bodies this small can take.
+    // The limits on threads and on waiting senders already bound what bodies this small can take.
     private static final int SMALL = 16 * 1024;
 
     private final transient Capacity room = new Capacity(
@@ -49,11 +51,9 @@ final class BodyLimit extends HttpFilter {
             }
             int size = chunked ? limit : (int) declared;
             room.enter(size);
-            try {
-                chain.doFilter(start == null ? request : readRest(request, start, limit), response);
-            } finally {
-                room.leave(size);
-            }
+            Request.addCompletionListener(
+                    ServletContextRequest.getServletContextRequest(request), failure -> room.leave(size));
+            chain.doFilter(start == null ? request : readRest(request, start, limit), response);
         } catch (Problem problem) {
             Problems.write(problem, response);
         }

@@ -2,7 +2,6 @@ package dev.rouse.api;
 
 import static java.util.Objects.requireNonNull;
 
-import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.Arrays;
@@ -22,7 +21,6 @@ final class KnownParameters implements HandlerInterceptor {
             throw Problem.invalid("The path has a semicolon, which no name or id contains");
         }
         if (request.getQueryString() != null
-                && request.getDispatcherType() == DispatcherType.REQUEST
                 && request.getServletPath().startsWith("/api/")
                 && handler instanceof HandlerMethod endpoint) {
             List<String> known = Arrays.stream(endpoint.getMethodParameters())

@@ -9,35 +9,27 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Set;
-import org.eclipse.jetty.server.Server;
-import org.eclipse.jetty.util.thread.QueuedThreadPool;
-import org.jspecify.annotations.Nullable;
-import org.springframework.boot.jetty.JettyServerCustomizer;
 import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Component;
 
 /** Turns new work away, cheaply, while many requests wait for a thread. Reads and reports are still served. */
 @Component
 @Order(-1)
-class LoadShedding implements Filter, JettyServerCustomizer {
+class LoadShedding implements Filter {
 
     private static final int MAX_WAITING = 2_000;
     private static final Set<String> INTAKE = Set.of("/api/v1/triggers", "/api/v1/triggers/batch", "/api/v1/workflows");
 
-    private volatile @Nullable QueuedThreadPool threads;
+    private final RequestThreads threads;
 
-    @Override
-    public void customize(Server server) {
-        if (threads == null && server.getThreadPool() instanceof QueuedThreadPool pool) {
-            threads = pool;
-        }
+    LoadShedding(RequestThreads threads) {
+        this.threads = threads;
     }
 
     @Override
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        QueuedThreadPool pool = threads;
-        if (pool != null && pool.getQueueSize() > MAX_WAITING && isIntake((HttpServletRequest) request)) {
+        if (threads.waiting() > MAX_WAITING && isIntake((HttpServletRequest) request)) {
             Problems.write(Problem.saturated(), (HttpServletResponse) response);
         } else {
             chain.doFilter(request, response);

@@ -1,6 +1,5 @@
 package dev.rouse.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import jakarta.servlet.http.HttpServletRequest;
@@ -50,6 +49,12 @@ public class Problems {
     }
 
     public static void write(Problem problem, HttpServletResponse response) throws IOException {
+        Body body = writeHead(problem, response);
+        response.getOutputStream().write(Json.MAPPER.writeValueAsBytes(body));
+    }
+
+    /** Returns the body that belongs to the head. */
+    static Body writeHead(Problem problem, HttpServletResponse response) {
         HttpStatus status = problem.status();
         response.resetBuffer();
         response.setStatus(status.value());
@@ -60,13 +65,12 @@ public class Problems {
             case TOO_MANY_REQUESTS -> response.setHeader(HttpHeaders.RETRY_AFTER, "60");
             default -> {}
         }
-        response.getOutputStream().write(json(problem).getBytes(UTF_8));
+        return body(problem);
     }
 
-    static String json(Problem problem) {
+    static Body body(Problem problem) {
         HttpStatus status = problem.status();
-        return Json.write(
-                new Body("about:blank", status.getReasonPhrase(), status.value(), problem.code(), problem.detail()));
+        return new Body("about:blank", status.getReasonPhrase(), status.value(), problem.code(), problem.detail());
     }
 
     public static Problem of(Throwable thrown) {
@@ -81,7 +85,7 @@ public class Problems {
                 return JsonMistakes.describe(mistake);
             }
         }
-        // Spring's own converters read the bodies that JsonBodies does not, such as those of /mcp.
+        // Spring's own converters read the bodies that RequestBodies does not, such as those of /mcp.
         if (thrown instanceof HttpMessageNotReadableException) {
             return Problem.missingBody();
         }

@@ -21,7 +21,7 @@ final class ServerErrors implements Request.Handler {
         Problem problem = problem(status);
         response.setStatus(problem.status().value());
         response.getHeaders().put(HttpHeader.CONTENT_TYPE, MediaType.APPLICATION_PROBLEM_JSON_VALUE);
-        Content.Sink.write(response, true, Problems.json(problem), callback);
+        Content.Sink.write(response, true, Json.write(Problems.body(problem)), callback);
         return true;
     }
 

@@ -76,7 +76,8 @@ class AgentPages {
     RedirectView test(@PathVariable String name, @RequestParam String content) {
         var request = new TriggerRequest(
                 null, List.of(name), null, "test", null, null, null, content, null, null, null, null, null, null, null);
-        TriggerView trigger = intake.accept(Sending.by(Caller.ADMIN), request).trigger();
+        TriggerView trigger =
+                intake.accept(Sending.by(Caller.ADMIN), request).join().trigger();
         return screens.goTo(Links.delivery(trigger.deliveries().get(0).id()));
     }
 }

@@ -11,23 +11,26 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.BlockingQueue;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.stereotype.Component;
 
 /** Triggers on their way from request threads to the dispatcher's next commit. */
 @Component
-public class Submissions {
+public class Submissions implements AutoCloseable {
 
     private static final Duration PATIENCE = Duration.ofSeconds(4);
-    private static final int MAX_WAITING = 1_000;
+    private static final int MAX_WAITING = 2_000;
     private static final long MAX_PUT_OFF_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private static final long GATHER_NANOS = TimeUnit.MILLISECONDS.toNanos(3);
@@ -35,7 +38,10 @@ public class Submissions {
 
     private record Offer(Submission submission, long since) {}
 
-    private final BlockingQueue<Submission> arrived = new LinkedBlockingQueue<>(MAX_WAITING);
+    private final Queue<Submission> arrived = new LinkedBlockingQueue<>(MAX_WAITING);
+    // Answers while the dispatcher is at its next commit.
+    private final ExecutorService answerer =
+            Executors.newSingleThreadExecutor(new CustomizableThreadFactory("rouse-answer-"));
     private final Deque<Offer> offers = new ArrayDeque<>();
     private final AtomicInteger senders = new AtomicInteger();
     private final Membership membership;
@@ -49,32 +55,35 @@ public class Submissions {
         this.bell = bell;
     }
 
-    /** Returns after the commit, with the stored deliveries, or empty if the trigger was there already. */
-    public Optional<List<NewDelivery>> submit(Trigger trigger, List<Agent> recipients, Supplier<List<Agent>> lookUp) {
+    /**
+     * Completes after the commit, with the stored deliveries, or empty if the trigger was there already. What depends on
+     * it must not block.
+     */
+    public CompletableFuture<Optional<List<NewDelivery>>> submit(
+            Trigger trigger, List<Agent> recipients, Supplier<List<Agent>> lookUp) {
         if (membership.isCutOff()) {
             throw Problem.databaseAway();
         }
         var submission = new Submission(trigger, recipients, lookUp, new CompletableFuture<>());
-        if (!arrived.offer(submission)) {
+        if (senders.get() >= MAX_WAITING || !arrived.offer(submission)) {
             throw Problem.saturated();
         }
         senders.incrementAndGet();
         if (arrived.size() >= worthWaking) {
             bell.ring();
         }
-        try {
-            return submission.result().get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
-        } catch (TimeoutException e) {
-            submission.refuse(Problem.databaseAway());
-            throw Problem.databaseAway();
-        } catch (ExecutionException e) {
-            throw Problems.of(e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Problem.saturated();
-        } finally {
-            senders.decrementAndGet();
+        return submission
+                .result()
+                .orTimeout(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+                .handleAsync(this::answer, answerer);
+    }
+
+    private Optional<List<NewDelivery>> answer(Optional<List<NewDelivery>> stored, @Nullable Throwable fault) {
+        senders.decrementAndGet();
+        if (fault != null) {
+            throw fault instanceof TimeoutException ? Problem.databaseAway() : Problems.of(fault);
         }
+        return stored;
     }
 
     /**
@@ -118,6 +127,11 @@ public class Submissions {
         collect();
         offers.forEach(offer -> offer.submission().refuse(cause));
         offers.clear();
+    }
+
+    @Override
+    public void close() {
+        answerer.shutdown();
     }
 
     private void collect() {

@@ -70,7 +70,7 @@ class InboxTools {
 
     List<Tool<?>> all() {
         return List.of(
-                Tool.waiting("get_inbox", GET_INBOX, GetInbox.class, this::read),
+                Tool.waiting("get_inbox", Effect.READS, GET_INBOX, GetInbox.class, this::read),
                 Tool.of("mark_inbox_read", Effect.ENDS, MARK_INBOX_READ, MarkRead.class, this::markRead),
                 Tool.of("list_threads", Effect.READS, LIST_THREADS, PageWanted.class, this::listThreads),
                 Tool.of("get_thread_messages", Effect.READS, GET_THREAD_MESSAGES, GetThread.class, this::readThread));

@@ -31,14 +31,17 @@ record Tool<A>(
 
     static <A> Tool<A> of(
             String name, Effect effect, String description, Class<A> arguments, BiFunction<Sending, A, ?> action) {
-        return new Tool<>(
-                name, effect, description, arguments, List.of(), action.andThen(CompletableFuture::completedFuture));
+        return waiting(name, effect, description, arguments, action.andThen(CompletableFuture::completedFuture));
     }
 
-    /** A tool that reads, and may wait for what it reads. */
+    /** A tool that may wait, for a commit or for what it reads. */
     static <A> Tool<A> waiting(
-            String name, String description, Class<A> arguments, BiFunction<Sending, A, CompletableFuture<?>> action) {
-        return new Tool<>(name, Effect.READS, description, arguments, List.of(), action);
+            String name,
+            Effect effect,
+            String description,
+            Class<A> arguments,
+            BiFunction<Sending, A, CompletableFuture<?>> action) {
+        return new Tool<>(name, effect, description, arguments, List.of(), action);
     }
 
     Tool<A> without(String... fields) {

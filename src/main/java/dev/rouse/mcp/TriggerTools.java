@@ -9,7 +9,6 @@ import dev.rouse.trigger.Intake;
 import dev.rouse.trigger.Sending;
 import dev.rouse.trigger.TriggerReader;
 import dev.rouse.trigger.TriggerRequest;
-import dev.rouse.trigger.TriggerView;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -54,15 +53,15 @@ class TriggerTools {
 
     List<Tool<?>> all() {
         return List.of(
-                Tool.of("send_to_inbox", Effect.SENDS, SEND_TO_INBOX, TriggerRequest.class, this::send),
-                Tool.of("trigger_agent", Effect.SENDS, TRIGGER_AGENT, TriggerRequest.class, this::send)
+                Tool.waiting("send_to_inbox", Effect.SENDS, SEND_TO_INBOX, TriggerRequest.class, this::send),
+                Tool.waiting("trigger_agent", Effect.SENDS, TRIGGER_AGENT, TriggerRequest.class, this::send)
                         .without("content", "wake"),
-                Tool.waiting("get_trigger", GET_TRIGGER, GetTrigger.class, this::get),
+                Tool.waiting("get_trigger", Effect.READS, GET_TRIGGER, GetTrigger.class, this::get),
                 Tool.of("list_agents", Effect.READS, LIST_AGENTS, PageWanted.class, this::listAgents));
     }
 
-    private TriggerView send(Sending sending, TriggerRequest request) {
-        return intake.accept(sending, request).trigger();
+    private CompletableFuture<?> send(Sending sending, TriggerRequest request) {
+        return intake.accept(sending, request).thenApply(Intake.Accepted::trigger);
     }
 
     private CompletableFuture<?> get(Sending sending, GetTrigger wanted) {

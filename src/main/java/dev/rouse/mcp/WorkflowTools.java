@@ -69,7 +69,7 @@ class WorkflowTools {
     List<Tool<?>> all() {
         return List.of(
                 Tool.of("start_workflow", Effect.SENDS, START_WORKFLOW, WorkflowRequest.class, this::start),
-                Tool.waiting("get_workflow_status", GET_WORKFLOW_STATUS, GetStatus.class, this::get),
+                Tool.waiting("get_workflow_status", Effect.READS, GET_WORKFLOW_STATUS, GetStatus.class, this::get),
                 Tool.of("list_workflows", Effect.READS, LIST_WORKFLOWS, ListWorkflows.class, this::list),
                 Tool.of("cancel_workflow", Effect.ENDS, CANCEL_WORKFLOW, Cancel.class, this::cancel));
     }

@@ -7,6 +7,7 @@ import dev.rouse.agent.Agent;
 import dev.rouse.agent.Agents;
 import dev.rouse.api.Checks;
 import dev.rouse.api.Problem;
+import dev.rouse.api.RequestThreads;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.database.Hiccups;
 import dev.rouse.delivery.DeliveryView;
@@ -20,9 +21,9 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.springframework.stereotype.Service;
@@ -37,7 +38,7 @@ public class Intake {
     public record Accepted(TriggerView trigger, boolean added) {}
 
     /** @param recipients none, if the trigger is already known to be a repeat */
-    private record Draft(Trigger trigger, Collection<String> to, List<Agent> recipients) {
+    private record Draft(Trigger trigger, String from, Collection<String> to, List<Agent> recipients) {
 
         boolean isNew() {
             return !recipients.isEmpty();
@@ -51,6 +52,7 @@ public class Intake {
     private final TriggerReader reader;
     private final Agents agents;
     private final Hiccups hiccups;
+    private final RequestThreads threads;
     private final DatabaseClock clock;
 
     Intake(
@@ -61,6 +63,7 @@ public class Intake {
             TriggerReader reader,
             Agents agents,
             Hiccups hiccups,
+            RequestThreads threads,
             DatabaseClock clock) {
         this.addressing = addressing;
         this.submissions = submissions;
@@ -69,17 +72,22 @@ public class Intake {
         this.reader = reader;
         this.agents = agents;
         this.hiccups = hiccups;
+        this.threads = threads;
         this.clock = clock;
     }
 
     /** Shares its commit with concurrent requests. */
-    public Accepted accept(Sending sending, TriggerRequest request) {
+    public CompletableFuture<Accepted> accept(Sending sending, TriggerRequest request) {
         Draft draft = draft(sending, request);
-        Optional<List<NewDelivery>> stored = draft.isNew()
-                ? submissions.submit(draft.trigger(), draft.recipients(), () -> addressing.recipients(draft.to()))
-                : Optional.empty();
-        return stored.map(deliveries -> fresh(draft.trigger(), deliveries))
-                .orElseGet(() -> hiccups.inTransaction(() -> repeat(draft, TriggerReader.RESULT_BYTES)));
+        Supplier<Accepted> repeated = () -> hiccups.inTransaction(() -> repeat(draft, TriggerReader.RESULT_BYTES));
+        if (!draft.isNew()) {
+            return CompletableFuture.completedFuture(repeated.get());
+        }
+        return submissions
+                .submit(draft.trigger(), draft.recipients(), () -> addressing.recipients(draft.to()))
+                .thenCompose(stored -> stored.isPresent()
+                        ? CompletableFuture.completedFuture(fresh(draft, stored.get()))
+                        : CompletableFuture.supplyAsync(repeated, threads.executor()));
     }
 
     /** All or nothing, so it has a transaction of its own. */
@@ -103,7 +111,7 @@ public class Intake {
                 Draft draft = drafts.get(i);
                 accepted[i] = !draft.isNew() || repeats.contains(draft.trigger().id())
                         ? at(i, () -> repeat(draft, TriggerReader.RESULT_BYTES / drafts.size()))
-                        : fresh(draft.trigger(), deliveries.get(i));
+                        : fresh(draft, deliveries.get(i));
             }
             return List.of(accepted);
         });
@@ -116,7 +124,11 @@ public class Intake {
                 request.message(),
                 request.terms(now),
                 now);
-        return new Draft(trigger, request.to(), recipientsUnlessRepeated(trigger, request.to()));
+        return new Draft(
+                trigger,
+                agents.nameOf(trigger.origin().senderId()),
+                request.to(),
+                recipientsUnlessRepeated(trigger, request.to()));
     }
 
     /** Most repeats are found by the insert. These are the two kinds that would not be. */
@@ -136,16 +148,11 @@ public class Intake {
         }
     }
 
-    private Accepted fresh(Trigger trigger, List<NewDelivery> stored) {
-        String from = agents.nameOf(trigger.origin().senderId());
-        return new Accepted(
-                TriggerView.of(
-                        trigger,
-                        from,
-                        stored.stream()
-                                .map(delivery -> DeliveryView.of(delivery, from))
-                                .toList()),
-                true);
+    private static Accepted fresh(Draft draft, List<NewDelivery> stored) {
+        List<DeliveryView> deliveries = stored.stream()
+                .map(delivery -> DeliveryView.of(delivery, draft.from()))
+                .toList();
+        return new Accepted(TriggerView.of(draft.trigger(), draft.from(), deliveries), true);
     }
 
     /** Answers with the stored trigger, after adding the recipients that it lacks. */

@@ -35,13 +35,13 @@ class TriggerController {
 
     @Operation(summary = "Send a trigger: 202 once it is committed, 200 for a repeat")
     @PostMapping
-    ResponseEntity<TriggerView> sendTrigger(
+    CompletableFuture<ResponseEntity<TriggerView>> sendTrigger(
             Caller caller,
             @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
             @RequestHeader(required = false) @Nullable String traceparent,
             @RequestBody TriggerRequest request) {
-        Intake.Accepted accepted = intake.accept(new Sending(caller, idempotencyKey, traceparent), request);
-        return answer(accepted.added(), accepted.trigger());
+        return intake.accept(new Sending(caller, idempotencyKey, traceparent), request)
+                .thenApply(accepted -> answer(accepted.added(), accepted.trigger()));
     }
 
     @Operation(summary = "Send up to 1,000 triggers, all or nothing")

@@ -1,5 +1,6 @@
 package dev.rouse.api;
 
+import static dev.rouse.testing.Api.json;
 import static dev.rouse.testing.Checked.assertProblem;
 import static dev.rouse.testing.Checked.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -38,8 +39,6 @@ class ConventionsTest extends WithSender {
             'content': {'text': 'hi'}            | invalid_request | content: must be text
             'wake': 'no'                         | invalid_request | wake: must be true or false
             'thread_key': 'a\\tb'                | invalid_request | thread_key: must not hold control characters
-            'to': [['a']]                        | invalid_request | to[0]: must be text
-            'to': []                             | invalid_request | to: needs at least one
             'payload': 1e9999999999              | limit_exceeded  | exponent
             'type': 'a', 'type': 'b'             | malformed_json  | Duplicate Object property "type"
             'payload': NaN                       | malformed_json  | line 1
@@ -115,6 +114,12 @@ class ConventionsTest extends WithSender {
                 415,
                 "unsupported_media_type",
                 "application/json");
+    }
+
+    @Test
+    void recipientsAreOneOrMoreNames() {
+        assertProblem(api.post("triggers", json("{'to': [['a']]}")), 400, "invalid_request", "to[0]: must be text");
+        assertProblem(api.post("triggers", json("{'to': []}")), 400, "invalid_request", "to: needs at least one");
     }
 
     @Test

@@ -1,8 +1,11 @@
 package dev.rouse.dispatch;
 
 import dev.rouse.access.Caller;
+import dev.rouse.agent.Rerun;
 import dev.rouse.delivery.OpenDelivery;
+import dev.rouse.delivery.Outcome;
 import dev.rouse.transport.Exchange;
+import java.util.Optional;
 
 /**
  * An attempt that this node runs. It keeps its slot and its thread until it has ended and its outcome is written.
@@ -14,5 +17,12 @@ record Flight(OpenDelivery delivery, Exchange exchange, long weight, long launch
 
     Caller.AttemptId attemptId() {
         return new Caller.AttemptId(delivery.id(), delivery.serial());
+    }
+
+    /** It has succeeded, so it brings no hold, and a crash before that is written would only repeat what may be repeated. */
+    boolean canSpareSlot() {
+        return delivery.policy().rerun() == Rerun.ALWAYS
+                && !exchange.end().isCompletedExceptionally()
+                && exchange.end().getNow(Optional.empty()).orElse(null) instanceof Outcome.Succeeded;
     }
 }

@@ -78,11 +78,15 @@ final class Lane {
         return answeredBriskly && !longLine && !stuck;
     }
 
-    Admission admission(Agent agent, Events events, Instant now) {
+    /** Under load outcomes gather before they are written, and slots that waited for that would leave the node idle. */
+    Admission admission(Agent agent, Events events, boolean underLoad, Instant now) {
         if (window == null || !window.serves(agent)) {
             window = new RateWindow(agent, events);
         }
-        return Admission.of(agent, flights.size() + detached, window, now);
+        int spare = underLoad
+                ? (int) flights().stream().filter(Flight::canSpareSlot).count()
+                : 0;
+        return Admission.of(agent, flights.size() - spare + detached, window, now);
     }
 
     /** Whether a flight that has outlived its row is in the way. If so, the line is looked at again when it ends. */

@@ -57,7 +57,7 @@ class Launcher {
         boolean reachable = agent.spec().transport() instanceof Transport.Http
                 || (agent.runsCommand() && declarations.command(agent.name()).isPresent());
         return lane.owned && reachable && membership.holdsLease() && !membership.isDraining()
-                ? lane.admission(agent, events, now)
+                ? lane.admission(agent, events, recorder.isUnderLoad(), now)
                 : Admission.CLOSED;
     }
 

@@ -2,6 +2,7 @@ package dev.rouse.bench;
 
 import dev.rouse.bench.load.Load;
 import dev.rouse.bench.load.Load.Manner;
+import dev.rouse.bench.load.Time;
 import dev.rouse.bench.rig.Node;
 import dev.rouse.bench.rig.Rig;
 import dev.rouse.bench.rig.Service;
@@ -112,7 +113,10 @@ final class Width {
     private void backlogs(String name, Backlog backlog, int large) throws IOException {
         int size = options.scaled(large);
         int small = Math.max(1, size / 10);
-        backlog.workOff("warming", meter, service(), small);
+        long warmAt = Time.now() + options.warmup().toNanos() / 2;
+        do {
+            backlog.workOff("warming", meter, service(), size);
+        } while (Time.now() < warmAt);
         double smallRate = backlog.workOff(name.formatted(small), meter, service(), small);
         double rate = backlog.workOff(name.formatted(size), meter, service(), size);
         findings.add(name.formatted(small), smallRate, "deliveries/s");

@@ -22,6 +22,13 @@ create table trigger (
     content     bytea,
     payload     text
 );
+-- The default method is several times slower, but not every build of PostgreSQL has this one.
+do $$
+begin
+    alter table trigger alter content set compression lz4, alter payload set compression lz4;
+exception when feature_not_supported then
+end
+$$;
 create unique index trigger_source on trigger (sender_id, source_id) where source_id is not null;
 create index trigger_thread on trigger (thread_key, id) where thread_key is not null;
 
@@ -57,6 +64,8 @@ create table open_delivery (
     behind       boolean          not null default false,
     stated_wait  boolean          not null default false,
     state        text collate "C" not null,
+    -- The trigger's, so that an inbox can be filtered by it without reading the triggers.
+    type         text collate "C" not null,
     rerun        text             not null,
     backoff      text             not null,
     node_id      uuid,
@@ -83,7 +92,8 @@ create index open_delivery_running on open_delivery (recipient_id) where state =
 create index open_delivery_next on open_delivery (recipient_id, state, priority, due_at, id)
     where node is null and not behind;
 create index open_delivery_expiry on open_delivery (state, expires_at) where heard_at is null;
-create index open_delivery_recipient on open_delivery (recipient_id, id) where state <> 'running';
+-- Here and below, the columns after the id let a list pass over rows in the index, without reading them.
+create index open_delivery_recipient on open_delivery (recipient_id, id, sender_id, type) where state <> 'running';
 create index open_delivery_sender on open_delivery (sender_id, id) where state <> 'running';
 create index open_delivery_retry on open_delivery (due_at, id) where state = 'retrying';
 create index open_delivery_category on open_delivery (category) where category is not null;
@@ -118,6 +128,7 @@ create table ended_delivery (
     read             boolean          not null,
     result_truncated boolean          not null,
     state            text collate "C" not null,
+    type             text collate "C" not null,
     thread_key       text collate "C",
     category         text collate "C",
     last_error       text,
@@ -128,9 +139,9 @@ create table ended_delivery (
         else state in ('stored', 'canceled') end)
 ) with (autovacuum_vacuum_scale_factor = 0.05, autovacuum_analyze_scale_factor = 0.2);
 
-create index ended_delivery_recipient on ended_delivery (recipient_id, id);
+create index ended_delivery_recipient on ended_delivery (recipient_id, id, sender_id, state);
 create index ended_delivery_sender on ended_delivery (sender_id, id);
-create index ended_delivery_unread on ended_delivery (recipient_id, id) where not read;
+create index ended_delivery_unread on ended_delivery (recipient_id, id, type) where not read;
 create index ended_delivery_undelivered on ended_delivery (state, id) where state <> 'delivered';
 create index ended_delivery_category on ended_delivery (category, id) where category is not null;
 create index ended_delivery_thread on ended_delivery (thread_key, id) where thread_key is not null;
@@ -139,7 +150,7 @@ create index ended_delivery_thread on ended_delivery (thread_key, id) where thre
 create view unfinished_delivery as
 select id, trigger_id, recipient_id, sender_id, thread_key, state, attempt, max_attempts, due_at, expires_at,
        null::timestamptz as ended_at, category, last_error, null::text as result, false as result_truncated,
-       false as read, heard_at
+       false as read, heard_at, type
 from open_delivery;
 
 create view running_delivery as select * from unfinished_delivery where state = 'running';
@@ -149,7 +160,7 @@ create view waiting_delivery as select * from unfinished_delivery where state <>
 create view finished_delivery as
 select id, trigger_id, recipient_id, sender_id, thread_key, state, attempt, max_attempts,
        null::timestamptz as due_at, null::timestamptz as expires_at, ended_at, category, last_error, result,
-       result_truncated, read, null::timestamptz as heard_at
+       result_truncated, read, null::timestamptz as heard_at, type
 from ended_delivery;
 
 create view delivery as select * from unfinished_delivery union all select * from finished_delivery;

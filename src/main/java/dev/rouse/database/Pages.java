@@ -54,7 +54,7 @@ public class Pages {
 
     /** @param select a query that sums up all of the listing's rows, which stand at its {@code %s} */
     public <T> List<T> aggregate(String select, Listing listing, RowMapper<T> mapper) {
-        return query(select.formatted(listing.rows("")), listing, new RowMapperResultSetExtractor<>(mapper));
+        return query(select.formatted(listing.rows()), listing, new RowMapperResultSetExtractor<>(mapper));
     }
 
     private <R> R query(String sql, Listing listing, ResultSetExtractor<R> extractor) {

@@ -99,6 +99,7 @@ public class Deliveries {
         caller.requireAdmin();
         Listing listing = listing(
                         caller, new DeliveryFilter(State.RETRYING, to, from, category, null, null, null), "due_at, id")
+                .whereIndexed("state = 'retrying'")
                 .where("(due_at, id) > (?, ?)", paging.after(0, Times::parse), paging.after(1, UUID::fromString));
         return pages.read(
                 SELECT,
@@ -110,12 +111,12 @@ public class Deliveries {
 
     Listing listing(Caller caller, DeliveryFilter filter, String order) {
         return new Listing(filter.sources(), order)
+                .whereAgent("recipient_id", filter.to() == null ? null : agents.everNamed(filter.to()))
                 .whereEither("recipient_id", "sender_id", caller.scope())
+                .whereAgent("sender_id", filter.from() == null ? null : agents.everNamed(filter.from()))
                 .where("state = ?", Words.ofNullable(filter.state()))
-                .whereIn("recipient_id", filter.to() == null ? null : agents.everNamed(filter.to()))
-                .whereIn("sender_id", filter.from() == null ? null : agents.everNamed(filter.from()))
-                .where("category = ?", Words.ofNullable(filter.category()))
-                .where("thread_key = ?", filter.threadKey())
+                .whereIndexed("category = ?", Words.ofNullable(filter.category()))
+                .whereIndexed("thread_key = ?", filter.threadKey())
                 .where("id >= ?", Ids.floor(filter.since()))
                 .where("id < ?", Ids.floor(filter.until()));
     }

@@ -26,7 +26,7 @@ public class OpenDeliveries {
     }
 
     public List<OpenDelivery> find(Collection<UUID> ids) {
-        return values(table.findAllById(ids));
+        return values(table.find(Columns.idArray(ids)));
     }
 
     public Optional<OpenDelivery> running(Caller.AttemptId attempt) {

@@ -53,13 +53,14 @@ class OutboxStore {
                              unnest(:max_attempts) as max_attempts, unnest(:backoff) as backoff,
                              unnest(:timeout_ms) as timeout_ms, unnest(:rerun) as rerun,
                              unnest(:heartbeat_ms) as heartbeat_ms, unnest(:not_before) as not_before,
-                             unnest(:expires_at) as expires_at, unnest(:round) as round, unnest(:serial) as serial) as d
+                             unnest(:expires_at) as expires_at, unnest(:round) as round, unnest(:serial) as serial,
+                             unnest(:type) as type) as d
                 where (select stale = '{}' from gate) and trigger_id not in (select id from repeats)
             ), opened as (
                 insert into open_delivery (id, trigger_id, recipient_id, sender_id, thread_key, workflow_id, priority,
                                            size, max_attempts, backoff, timeout_ms, rerun, position, due_at, expires_at,
                                            round, serial, attempt, state, node_id, node, started_at, heard_at,
-                                           heartbeat_ms)
+                                           heartbeat_ms, type)
                 select id, trigger_id, recipient_id, sender_id, thread_key, workflow_id, priority,
                        size, max_attempts, backoff, timeout_ms, rerun,
                        greatest(from_micros(not_before), rouse_now()), greatest(from_micros(not_before), rouse_now()),
@@ -69,14 +70,14 @@ class OutboxStore {
                        case when starts then :node end,
                        case when starts then rouse_now() end,
                        case when starts then rouse_now() end,
-                       case when starts then heartbeat_ms end
+                       case when starts then heartbeat_ms end, type
                 from addressed
                 where state <> 'stored'
             ), stored as (
                 insert into ended_delivery (id, trigger_id, recipient_id, sender_id, thread_key, max_attempts, round,
-                                            serial, attempt, state, ended_at, read, result_truncated)
+                                            serial, attempt, state, ended_at, read, result_truncated, type)
                 select id, trigger_id, recipient_id, sender_id, thread_key, max_attempts, round,
-                       serial, 0, state, rouse_now(), false, false
+                       serial, 0, state, rouse_now(), false, false, type
                 from addressed
                 where state = 'stored'
             ), members as (
@@ -156,6 +157,7 @@ class OutboxStore {
                 .millis("heartbeat_ms", delivery -> delivery.recipient().heartbeatTimeout())
                 .times("not_before", delivery -> delivery.isDelayed() ? delivery.dueAt() : null)
                 .times("expires_at", NewDelivery::expiresAt)
+                .text("type", delivery -> delivery.trigger().message().type())
                 .ints("round", NewDelivery::round)
                 .ints("serial", NewDelivery::serial)
                 .arrays();

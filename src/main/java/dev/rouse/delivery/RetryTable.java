@@ -10,7 +10,8 @@ import org.springframework.data.repository.Repository;
 /** The retry table, for everything but the dispatcher's batches. */
 interface RetryTable extends Repository<RetryRow, UUID> {
 
-    List<RetryRow> findAllById(Iterable<UUID> ids);
+    @NativeQuery("select * from open_delivery where id = any(cast(:ids as uuid[]))")
+    List<RetryRow> find(String[] ids);
 
     @NativeQuery("select * from open_delivery where id = any(cast(:ids as uuid[])) order by id for update")
     List<RetryRow> lock(String[] ids);

@@ -26,15 +26,15 @@ class TransitionStore {
                               unnest(:error) as error, unnest(:result) as result, unnest(:truncated) as truncated) as o
                 where d.id = any(array[o.id]) and d.serial = o.serial and d.state = o.was
                 returning d.id, trigger_id, recipient_id, sender_id, thread_key, max_attempts, attempt, d.serial, round,
-                          node, started_at, d.category as last_category, last_error,
+                          type, node, started_at, d.category as last_category, last_error,
                           o.state, event, o.category, error, result, truncated
             ), kept as (
                 insert into ended_delivery (id, trigger_id, recipient_id, sender_id, thread_key, max_attempts, attempt,
                                             serial, round, state, ended_at, read, category, last_error, result,
-                                            result_truncated)
+                                            result_truncated, type)
                 select id, trigger_id, recipient_id, sender_id, thread_key, max_attempts, attempt,
                        serial, round, state, rouse_now(), state = 'delivered', coalesce(category, last_category),
-                       coalesce(error, last_error), result, truncated
+                       coalesce(error, last_error), result, truncated, type
                 from ended
             ), told as (
                 insert into event (feed, at, type, delivery_id, agent_id, sender_id, thread_key, attempt, serial, node,

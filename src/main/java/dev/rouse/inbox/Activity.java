@@ -112,9 +112,13 @@ public class Activity {
         return new Listing(List.of("event"), order)
                 .whereEither("agent_id", "sender_id", caller.scope())
                 .whereEither("agent_id", "sender_id", filter.agent() == null ? null : agents.everNamed(filter.agent()))
-                .where("delivery_id between ? and ?", triggerId, triggerId == null ? null : Ids.lastDelivery(triggerId))
-                .where("thread_key = ?", filter.threadKey())
-                .where("type = ?", filter.type() == null ? null : filter.type().toLowerCase(Locale.ROOT));
+                .whereIndexed(
+                        "delivery_id between ? and ?",
+                        triggerId,
+                        triggerId == null ? null : Ids.lastDelivery(triggerId))
+                .whereIndexed("thread_key = ?", filter.threadKey())
+                .whereIndexed(
+                        "type = ?", filter.type() == null ? null : filter.type().toLowerCase(Locale.ROOT));
     }
 
     private Page<Event> read(Listing listing, Paging paging) {

@@ -88,15 +88,15 @@ public class Inbox {
         Listing listing = new Listing(
                         filter.status() == Status.READ ? List.of("finished_delivery") : DeliveryFilter.ALL_SOURCES,
                         "id")
-                .where("recipient_id = ?", agent.id())
+                .whereAgent("recipient_id", List.of(agent.id()))
                 .where(
                         switch (filter.status()) {
                             case UNREAD -> "not read and state <> 'canceled'";
                             case READ -> "read";
                             case ALL -> "true";
                         })
-                .where("(select type from trigger where trigger.id = trigger_id) = ?", filter.type())
-                .where("thread_key = ?", filter.threadKey())
+                .where("type = ?", filter.type())
+                .whereIndexed("thread_key = ?", filter.threadKey())
                 .where("id > ?", paging.after(0, UUID::fromString));
         RowMapper<Item> mapper = (row, number) -> new Item(
                 Rows.id(row, "id"),

@@ -94,8 +94,8 @@ class WorkflowStore {
 
     Page<WorkflowSummary> list(Caller caller, @Nullable WorkflowState state, Paging paging) {
         Listing listing = new Listing(List.of("workflow"), "id desc")
-                .whereIn("starter_id", caller.scope())
-                .where("state = ?", Words.ofNullable(state))
+                .whereAgent("starter_id", caller.scope())
+                .whereIndexed("state = ?", Words.ofNullable(state))
                 .where("id < ?", paging.after(0, UUID::fromString));
         return pages.read(SUMMARIES, listing, paging, this::summary, workflow -> Paging.cursorAt(workflow.id()));
     }

@@ -216,8 +216,8 @@ class LimitsIT {
         JdbcClient jdbc = database.jdbc();
         jdbc.sql("""
                 insert into ended_delivery (id, trigger_id, ended_at, recipient_id, sender_id, max_attempts, attempt, serial,
-                                            round, read, result_truncated, state)
-                select seeded, seeded, now(), (select id from agent where name = ?), 1, 1, 0, 0, 1, false, false, 'stored'
+                                            round, read, result_truncated, state, type)
+                select seeded, seeded, now(), (select id from agent where name = ?), 1, 1, 0, 0, 1, false, false, 'stored', 'message'
                 from generate_series(1, 1999999) as number, lateral (select lpad(to_hex(number), 32, '0')::uuid) as s(seeded)
                 """).param(reader).update();
         trigger("'type': 'last'").expect(202);

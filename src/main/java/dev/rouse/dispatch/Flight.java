@@ -8,7 +8,7 @@ import dev.rouse.transport.Exchange;
 import java.util.Optional;
 
 /**
- * An attempt that this node runs. It keeps its slot and its thread until it has ended and its outcome is written.
+ * An attempt that this node runs. It keeps its thread, and mostly its slot, until its outcome is written.
  *
  * @param weight the memory that it takes
  * @param launchedAt by {@link System#nanoTime}

@@ -36,8 +36,6 @@ class Recorder implements AutoCloseable {
     // A commit costs as much as twenty outcomes. Once they come this thick, the next few gather for a moment.
     private static final int THICK = 8;
     private static final Duration GATHER = Duration.ofMillis(8);
-    private static final int HEAVY = 32;
-    private static final long HEAVY_FOR_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
     private static final int MAX_BATCH = 1_000;
     private static final int MAX_BATCH_BYTES = 4 << 20;
 
@@ -50,17 +48,17 @@ class Recorder implements AutoCloseable {
         }
     }
 
-    // All three are bounded by the flights, each of which keeps its slot until it has passed through them.
+    // All three are bounded by the flights, each of which keeps its memory until it has passed through them.
     private final Queue<Landing> landed = new LinkedBlockingQueue<>();
     private final Deque<Landing> batch = new ArrayDeque<>();
     private final Queue<Landing> recorded = new ConcurrentLinkedQueue<>();
     private final Loop loop = new Loop("rouse-recorder", this::record);
+    private final LoadGauge load = new LoadGauge();
     private final OutcomeWriter writer;
     private final Flights flights;
     private final Bell bell;
     private volatile boolean gathering;
     private volatile boolean hurried;
-    private volatile long heavyUntil = System.nanoTime();
 
     Recorder(OutcomeWriter writer, Flights flights, Bell bell) {
         this.flights = flights;
@@ -94,7 +92,7 @@ class Recorder implements AutoCloseable {
     }
 
     boolean isUnderLoad() {
-        return heavyUntil - System.nanoTime() > 0;
+        return load.isHeavy();
     }
 
     @Override
@@ -122,9 +120,7 @@ class Recorder implements AutoCloseable {
         }
         hurried = false;
         gathering = batch.size() >= THICK;
-        if (batch.size() >= HEAVY) {
-            heavyUntil = System.nanoTime() + HEAVY_FOR_NANOS;
-        }
+        load.count(batch.size());
         boolean full = batch.size() == MAX_BATCH || bytes >= MAX_BATCH_BYTES;
         List<Outcome> refused = writer.write(
                 batch.stream().map(Landing::outcome).filter(Objects::nonNull).toList());

@@ -128,7 +128,7 @@ final class Operations {
                 codes.add("not_found");
             }
             switch (parameter.path("name").asString()) {
-                case "cursor" -> codes.addAll(List.of("limit_exceeded", "invalid_cursor"));
+                case "cursor" -> codes.addAll(List.of("limit_exceeded", "invalid_cursor", "saturated"));
                 case "wait" -> codes.addAll(List.of("limit_exceeded", "saturated"));
                 default -> {}
             }

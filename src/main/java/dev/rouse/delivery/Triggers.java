@@ -35,7 +35,8 @@ public class Triggers {
     public Optional<Trigger> lockOriginalOf(Trigger repeat) {
         Origin origin = repeat.origin();
         return jdbc.sql("select * from trigger where sender_id = ? and source_id = ?::text for update")
-                .params(origin.senderId(), origin.sourceId())
+                .param(origin.senderId())
+                .param(origin.sourceId())
                 .query(MAPPER)
                 .optional()
                 .or(() -> jdbc.sql("""

@@ -72,7 +72,7 @@ create table open_delivery (
     -- This and heard_at are set exactly while an attempt runs.
     node         text,
     started_at   timestamptz,
-    -- Set on attempts that report by token, and so outlive the node that started them.
+    -- Set exactly while an attempt runs that reports by token, and so outlives the node that started it.
     heartbeat_ms bigint,
     heard_at     timestamptz,
     thread_key   text collate "C",
@@ -89,6 +89,7 @@ create table open_delivery (
 -- The table is often empty when a statement is planned, and all indexes then look alike to the planner. So "waiting" is
 -- spelt in three ways (node, heard_at, state), and each poller's statement can use only the index made for it.
 create index open_delivery_running on open_delivery (recipient_id) where state = 'running';
+create index open_delivery_by_token on open_delivery (recipient_id) where heartbeat_ms is not null;
 create index open_delivery_next on open_delivery (recipient_id, state, priority, due_at, id)
     where node is null and not behind;
 create index open_delivery_expiry on open_delivery (state, expires_at) where heard_at is null;
@@ -143,7 +144,7 @@ create index ended_delivery_recipient on ended_delivery (recipient_id, id, sende
 create index ended_delivery_sender on ended_delivery (sender_id, id);
 create index ended_delivery_unread on ended_delivery (recipient_id, id, type) where not read;
 create index ended_delivery_undelivered on ended_delivery (state, id) where state <> 'delivered';
-create index ended_delivery_category on ended_delivery (category, id) where category is not null;
+create index ended_delivery_category on ended_delivery (category, id, recipient_id) where category is not null;
 create index ended_delivery_thread on ended_delivery (thread_key, id) where thread_key is not null;
 
 -- Views of one shape. A list reads the running, waiting and finished ones each in index order, and merges them.

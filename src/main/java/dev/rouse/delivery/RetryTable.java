@@ -32,8 +32,7 @@ interface RetryTable extends Repository<RetryRow, UUID> {
     @NativeQuery("""
             select *
             from open_delivery
-            where state = 'running'
-              and heartbeat_ms is not null
+            where heartbeat_ms is not null
               and least(heard_at + heartbeat_ms * interval '1 ms', started_at + timeout_ms * interval '1 ms') <= rouse_now()
             limit :limit
             for update skip locked
@@ -79,7 +78,7 @@ interface RetryTable extends Repository<RetryRow, UUID> {
             update open_delivery
             set heard_at = rouse_now()
             where id = any(array(
-                select id from open_delivery where state = 'running' and heartbeat_ms is not null for update skip locked))
+                select id from open_delivery where heartbeat_ms is not null for update skip locked))
             """)
     int renewHeartbeats();
 }

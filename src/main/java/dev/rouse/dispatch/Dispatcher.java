@@ -4,6 +4,7 @@ import dev.rouse.api.DatabaseFaults;
 import dev.rouse.api.Times;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.database.Loop;
+import dev.rouse.database.Pace;
 import dev.rouse.database.Signals;
 import dev.rouse.delivery.StalePlan;
 import dev.rouse.settings.Settings;
@@ -19,7 +20,7 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
 /**
- * The one thread that decides. Each round frees the slots of recorded attempts, starts what waits and accepts what is
+ * The one thread that decides. Each round lets go of recorded attempts, starts what waits and accepts what is
  * new, each as one commit; a batch is whatever arrived during the last round.
  */
 @Component
@@ -27,7 +28,6 @@ class Dispatcher implements SmartLifecycle, AutoCloseable {
 
     private static final Duration LONGEST_REST = Duration.ofMillis(100);
     private static final Duration WHILE_PUT_OFF = Duration.ofMillis(3);
-    private static final Duration BETWEEN_CHECKS = Duration.ofSeconds(1);
     // Longer than any statement can take to commit after its connection was lost.
     private static final Duration IN_DOUBT = Duration.ofMinutes(1);
     // Five seconds between SIGTERM and SIGKILL, and time to write the outcome.
@@ -36,6 +36,8 @@ class Dispatcher implements SmartLifecycle, AutoCloseable {
 
     private final Loop loop = new Loop("rouse-dispatcher", this::round);
     private final Set<Integer> toCheck = ConcurrentHashMap.newKeySet();
+    // While another session's long transaction keeps dead rows in the index, a check can take seconds.
+    private final Pace checks = new Pace(Duration.ofSeconds(1));
     private final Recorder recorder;
     private final Ownership ownership;
     private final Reconciler reconciler;
@@ -47,7 +49,8 @@ class Dispatcher implements SmartLifecycle, AutoCloseable {
     private final Membership membership;
     private final DatabaseClock clock;
     private final Duration grace;
-    private long checkedAt = System.nanoTime();
+    private long nextCheck = System.nanoTime();
+    private Instant checkedAt = Instant.EPOCH;
     private volatile boolean running;
     private volatile boolean drained;
 
@@ -124,16 +127,27 @@ class Dispatcher implements SmartLifecycle, AutoCloseable {
     }
 
     private void check() {
-        Instant now = clock.instant();
-        if (System.nanoTime() - checkedAt > BETWEEN_CHECKS.toNanos()) {
-            checkedAt = System.nanoTime();
-            ownership.stirIdle(now);
-            lanes.all().stream()
-                    .filter(lane -> !lane.flights().isEmpty()
-                            || lane.detached > 0
-                            || lane.usedAt.plus(IN_DOUBT).isAfter(now))
-                    .forEach(lane -> toCheck.add(lane.agentId));
+        if (nextCheck - System.nanoTime() < 0) {
+            Duration rest = checks.run(this::checkBusyLanes);
+            nextCheck = System.nanoTime() + rest.toNanos();
+        } else {
+            checkMarkedLanes();
         }
+    }
+
+    private void checkBusyLanes() {
+        Instant now = clock.instant();
+        ownership.stirIdle(now);
+        lanes.all().stream()
+                .filter(lane -> !lane.flights().isEmpty()
+                        || lane.detached > 0
+                        || lane.usedAt.plus(IN_DOUBT).isAfter(Times.earlier(checkedAt, now)))
+                .forEach(lane -> toCheck.add(lane.agentId));
+        checkMarkedLanes();
+        checkedAt = now;
+    }
+
+    private void checkMarkedLanes() {
         List<Integer> agentIds = List.copyOf(toCheck);
         agentIds.forEach(toCheck::remove);
         reconciler.reconcile(

@@ -59,6 +59,12 @@ public record Caller(
         return isAdmin() ? null : List.of(agentId);
     }
 
+    /** The scope, or null where a filter on the recipient or on the sender keeps within it already. */
+    public @Nullable List<Integer> scopeBeside(@Nullable List<Integer> recipients, @Nullable List<Integer> senders) {
+        List<Integer> own = List.of(agentId);
+        return own.equals(recipients) || own.equals(senders) ? null : scope();
+    }
+
     public void requireAdmin() {
         if (!isAdmin()) {
             throw Problem.forbidden("This needs the admin key");

@@ -27,6 +27,8 @@ import org.springframework.stereotype.Service;
 @Service
 public class BulkActions {
 
+    private static final List<State> RETRYABLE = List.of(State.RETRYING, State.FAILED, State.CANCELED);
+
     /** @param force also retry what may have run already, on agents where that is not known to be safe */
     public record Request(
             DeliveryFilter filter,
@@ -38,6 +40,9 @@ public class BulkActions {
     }
 
     public record Count(int count) {}
+
+    /** @param risky those that only {@code force} retries */
+    public record RetryPreview(int safe, int risky) {}
 
     private final Matches matches;
     private final Interventions interventions;
@@ -54,18 +59,30 @@ public class BulkActions {
     }
 
     public Count retry(Caller caller, Request request) {
-        State state = stateOf(caller, request, List.of(State.RETRYING, State.FAILED, State.CANCELED));
-        Predicate<Matches.Traits> wanted = delivery -> !delivery.read()
-                && (state == State.RETRYING
-                        || (!delivery.endedTask()
-                                && agents.get(delivery.recipientId()).hasTransport()))
-                && (Boolean.TRUE.equals(request.force()) || isSafeToRepeat(delivery));
+        State state = stateOf(caller, request, RETRYABLE);
+        Predicate<Matches.Traits> wanted = delivery ->
+                canBeRetried(delivery, state) && (Boolean.TRUE.equals(request.force()) || isSafeToRepeat(delivery));
         return apply(request, wanted, state == State.RETRYING ? open::retryNow : interventions::reopen);
+    }
+
+    public RetryPreview previewRetry(Caller caller, DeliveryFilter filter) {
+        State state = stateOf(caller, new Request(filter, true, null), RETRYABLE);
+        Matches.Tally tally = matches.tally(filter);
+        return new RetryPreview(
+                tally.count(delivery -> canBeRetried(delivery, state) && isSafeToRepeat(delivery)),
+                tally.count(delivery -> canBeRetried(delivery, state) && !isSafeToRepeat(delivery)));
     }
 
     public Count cancel(Caller caller, Request request) {
         stateOf(caller, request, List.of(State.QUEUED, State.RUNNING, State.RETRYING));
         return apply(request, delivery -> true, interventions::cancel);
+    }
+
+    private boolean canBeRetried(Matches.Traits delivery, State state) {
+        return !delivery.read()
+                && (state == State.RETRYING
+                        || (!delivery.endedTask()
+                                && agents.get(delivery.recipientId()).hasTransport()));
     }
 
     private boolean isSafeToRepeat(Matches.Traits delivery) {
@@ -78,7 +95,7 @@ public class BulkActions {
     private Count apply(Request request, Predicate<Matches.Traits> wanted, ToIntFunction<List<UUID>> action) {
         return new Count(
                 Boolean.TRUE.equals(request.dryRun())
-                        ? matches.count(request.filter(), wanted)
+                        ? matches.tally(request.filter()).count(wanted)
                         : matches.apply(request.filter(), wanted, action));
     }
 

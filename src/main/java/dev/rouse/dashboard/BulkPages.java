@@ -32,11 +32,8 @@ class BulkPages {
     @GetMapping("/retry")
     ModelAndView countRetry(@RequestParam Map<String, String> form) {
         DeliveryFilter filter = untilNow(form);
-        int safe = bulk.retry(Caller.ADMIN, new BulkActions.Request(filter, true, false))
-                .count();
-        int forced = bulk.retry(Caller.ADMIN, new BulkActions.Request(filter, true, true))
-                .count();
-        return confirmation("Retry", form, filter, safe).addObject("risky", Math.max(0, forced - safe));
+        BulkActions.RetryPreview preview = bulk.previewRetry(Caller.ADMIN, filter);
+        return confirmation("Retry", form, filter, preview.safe()).addObject("risky", preview.risky());
     }
 
     @GetMapping("/cancel")

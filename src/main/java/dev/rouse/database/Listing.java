@@ -17,11 +17,22 @@ import org.jspecify.annotations.Nullable;
 /** A keyset-paged query. Filters are whole conditions with one placeholder; a null value leaves its filter out. */
 public final class Listing {
 
-    /** @param lead the column of the agent whose index is walked */
-    private record Branch(String condition, @Nullable String lead) {
+    private record AgentFilter(String column, String placeholder, boolean isOneAgent) {
 
-        Branch and(Branch other) {
-            return new Branch(condition + " and " + other.condition, lead == null ? other.lead : lead);
+        String condition() {
+            return column + " in (" + placeholder + ")";
+        }
+    }
+
+    /** @param lead the first filter on an agent, whose index is the one to walk */
+    private record Branch(@Nullable AgentFilter lead, String others) {
+
+        Branch and(AgentFilter filter) {
+            return lead == null ? new Branch(filter, others) : and(filter.condition());
+        }
+
+        Branch and(String condition) {
+            return new Branch(lead, others + " and " + condition);
         }
     }
 
@@ -29,7 +40,7 @@ public final class Listing {
     private final String order;
     private final List<String> conditions = new ArrayList<>(List.of("true"));
     private final Map<String, Object> parameters = new HashMap<>();
-    private List<Branch> branches = List.of(new Branch("true", null));
+    private List<Branch> branches = List.of(new Branch(null, "true"));
     private boolean hasOtherIndex;
 
     /** @param sources tables or views of one shape, which are merged */
@@ -53,37 +64,36 @@ public final class Listing {
         return where(condition, values);
     }
 
-    /** The column holds one of the agents. The index of the first such column is the one that is walked. */
+    /** The column holds one of the agents. */
     public Listing whereAgent(String column, @Nullable List<Integer> ids) {
-        return ids == null ? this : whereAny(isAgent(column, ids));
+        if (ids != null) {
+            AgentFilter filter = filter(column, ids);
+            branches = branches.stream().map(branch -> branch.and(filter)).toList();
+        }
+        return this;
     }
 
     /** Either column does. Each is read through its own index, which an OR would prevent. */
     public Listing whereEither(String column, String otherColumn, @Nullable List<Integer> ids) {
-        if (ids == null) {
-            return this;
+        if (ids != null) {
+            AgentFilter first = filter(column, ids);
+            AgentFilter second = filter(otherColumn, ids);
+            branches = branches.stream()
+                    .flatMap(branch ->
+                            Stream.of(branch.and(first), branch.and(second).and("not " + first.condition())))
+                    .toList();
         }
-        Branch first = isAgent(column, ids);
-        return whereAny(first, isAgent(otherColumn, ids).and(new Branch("not " + first.condition(), null)));
-    }
-
-    private Branch isAgent(String column, List<Integer> ids) {
-        return new Branch(
-                ids.isEmpty() ? "false" : bind(column + " = any(array[?])", ids), ids.size() == 1 ? column : null);
-    }
-
-    private Listing whereAny(Branch... alternatives) {
-        branches = branches.stream()
-                .flatMap(branch -> Stream.of(alternatives).map(branch::and))
-                .toList();
         return this;
+    }
+
+    private AgentFilter filter(String column, List<Integer> ids) {
+        return new AgentFilter(column, ids.isEmpty() ? "null" : bind("?", ids), ids.size() == 1);
     }
 
     /** The database cuts the page, so that large rows which are not shown are never sent. The first always fits. */
     String sql(String select, int limit, int maxBytes) {
         String ending = order + " limit " + (limit + 1);
-        String rows = "(select * from %s order by %s)"
-                .formatted(union(branch -> " order by " + lead(branch) + ending), ending);
+        String rows = "(select * from %s order by %s)".formatted(union(branch -> inOrder(branch) + ending), ending);
         return """
                 select *
                 from (select *, lead(true, 1, false) over earlier as has_next,
@@ -98,27 +108,36 @@ public final class Listing {
 
     /** All that match, as a subquery. */
     String rows() {
-        return "(select * from " + union(branch -> "") + ")";
+        return "(select * from " + union(Listing::inAnyOrder) + ")";
     }
 
     private String union(Function<Branch, String> ending) {
         String filter = String.join(" and ", conditions);
         return sources.stream()
                 .flatMap(source -> branches.stream()
-                        .map(branch -> "(select * from %s where %s and %s%s)"
-                                .formatted(source, filter, branch.condition(), ending.apply(branch))))
+                        .map(branch ->
+                                "(select * from %s where %s and %s)".formatted(source, filter, ending.apply(branch))))
                 .collect(Collectors.joining(" union all ", "(", ") branches"));
+    }
+
+    private static String inAnyOrder(Branch branch) {
+        return branch.lead() == null
+                ? branch.others()
+                : branch.and(branch.lead()).others();
     }
 
     /**
      * The planner takes an agent's rows to be evenly spread, and would walk the primary key through millions of others'.
-     * Only the agent's index gives this order; with "=" in place of "= any", the planner would drop the column from it.
+     * So the order begins with the agent, which only its index gives. After "=" the planner would drop that column.
      */
-    private String lead(Branch branch) {
-        if (branch.lead() == null || hasOtherIndex) {
-            return "";
+    private String inOrder(Branch branch) {
+        AgentFilter lead = branch.lead();
+        if (lead == null || !lead.isOneAgent() || hasOtherIndex) {
+            return inAnyOrder(branch) + " order by ";
         }
-        return branch.lead() + (order.endsWith(" desc") ? " desc, " : ", ");
+        return "%1$s and %2$s = any(array[%3$s]) order by %2$s %4$s, "
+                .formatted(
+                        branch.others(), lead.column(), lead.placeholder(), order.endsWith(" desc") ? "desc" : "asc");
     }
 
     Map<String, Object> parameters() {

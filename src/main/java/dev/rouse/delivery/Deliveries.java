@@ -110,10 +110,12 @@ public class Deliveries {
     }
 
     Listing listing(Caller caller, DeliveryFilter filter, String order) {
+        List<Integer> to = filter.to() == null ? null : agents.everNamed(filter.to());
+        List<Integer> from = filter.from() == null ? null : agents.everNamed(filter.from());
         return new Listing(filter.sources(), order)
-                .whereAgent("recipient_id", filter.to() == null ? null : agents.everNamed(filter.to()))
-                .whereEither("recipient_id", "sender_id", caller.scope())
-                .whereAgent("sender_id", filter.from() == null ? null : agents.everNamed(filter.from()))
+                .whereAgent("recipient_id", to)
+                .whereEither("recipient_id", "sender_id", caller.scopeBeside(to, from))
+                .whereAgent("sender_id", from)
                 .where("state = ?", Words.ofNullable(filter.state()))
                 .whereIndexed("category = ?", Words.ofNullable(filter.category()))
                 .whereIndexed("thread_key = ?", filter.threadKey())

@@ -38,6 +38,17 @@ public class Matches {
     /** @param endedTask whether it was a workflow's task, which only its workflow can run again */
     public record Traits(int recipientId, boolean read, boolean mayHaveRun, boolean endedTask) {}
 
+    /** How many match, by their traits. */
+    public record Tally(List<Map.Entry<Traits, Integer>> groups) {
+
+        public int count(Predicate<Traits> wanted) {
+            return groups.stream()
+                    .filter(group -> wanted.test(group.getKey()))
+                    .mapToInt(Map.Entry::getValue)
+                    .sum();
+        }
+    }
+
     private record Match(UUID id, Traits traits) {}
 
     private final Deliveries deliveries;
@@ -48,13 +59,9 @@ public class Matches {
         this.pages = pages;
     }
 
-    public int count(DeliveryFilter filter, Predicate<Traits> wanted) {
-        return pages
-                .aggregate(COUNT, listing(filter), (row, number) -> Map.entry(traits(row), row.getInt("count")))
-                .stream()
-                .filter(group -> wanted.test(group.getKey()))
-                .mapToInt(Map.Entry::getValue)
-                .sum();
+    public Tally tally(DeliveryFilter filter) {
+        return new Tally(
+                pages.aggregate(COUNT, listing(filter), (row, number) -> Map.entry(traits(row), row.getInt("count"))));
     }
 
     /** Works in chunks, oldest first so that threads keep their order, and adds up what the action returns. */

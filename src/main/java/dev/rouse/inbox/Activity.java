@@ -109,9 +109,10 @@ public class Activity {
 
     private Listing listing(Caller caller, Filter filter, String order) {
         UUID triggerId = filter.triggerId() == null ? null : Ids.parse("trigger", filter.triggerId());
+        List<Integer> named = filter.agent() == null ? null : agents.everNamed(filter.agent());
         return new Listing(List.of("event"), order)
-                .whereEither("agent_id", "sender_id", caller.scope())
-                .whereEither("agent_id", "sender_id", filter.agent() == null ? null : agents.everNamed(filter.agent()))
+                .whereEither("agent_id", "sender_id", caller.scopeBeside(named, named))
+                .whereEither("agent_id", "sender_id", named)
                 .whereIndexed(
                         "delivery_id between ? and ?",
                         triggerId,

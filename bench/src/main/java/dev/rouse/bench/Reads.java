@@ -31,6 +31,7 @@ final class Reads {
             /deliveries?state=canceled
             /deliveries?to={agent}
             /deliveries?to={agent}&state=failed
+            /deliveries?to=sender
             /deliveries?from=sender
             /deliveries?from={agent}
             /deliveries?category=invalid
@@ -43,6 +44,7 @@ final class Reads {
             /threads
             /threads/messages?thread_key={thread}
             /activity
+            /activity?agent=sender
             /activity?agent={agent}
             /activity?trigger_id={trigger}
             /activity?thread_key={thread}

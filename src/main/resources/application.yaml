@@ -11,7 +11,7 @@ spring:
     open-in-view: false
     hibernate.ddl-auto: validate
   mvc:
-    # Above the longest wait, which ends itself.
+    # For MCP calls; above the longest wait, which ends itself.
     async.request-timeout: 75s
     publish-request-handled-events: false
     servlet.load-on-startup: 1

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
@@ -63,12 +64,19 @@ final class Replies implements HandlerMethodReturnValueHandler {
         byte[] body;
         try {
             body = bytes(writeHead(done, response));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             body = bytes(Problems.writeHead(Problems.of(e), response));
         }
         try {
-            ((HttpOutput) response.getOutputStream())
-                    .sendContent(ByteBuffer.wrap(body), Callback.from(InvocationType.NON_BLOCKING, exchange::complete));
+            var output = (HttpOutput) response.getOutputStream();
+            Callback complete = Callback.from(InvocationType.NON_BLOCKING, exchange::complete);
+            if (body.length <= response.getBufferSize()) {
+                output.sendContent(ByteBuffer.wrap(body), complete);
+            } else {
+                // In pieces, or the JDK would keep a native buffer of this size for each thread.
+                response.setContentLength(body.length);
+                output.sendContent(new ByteArrayInputStream(body), complete);
+            }
         } catch (IOException clientHasGone) {
             exchange.complete();
         }

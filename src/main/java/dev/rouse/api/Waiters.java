@@ -145,7 +145,7 @@ public class Waiters implements SmartLifecycle, AutoCloseable {
                     return;
                 }
                 answer.complete(reading);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 answer.completeExceptionally(e);
             }
             count.decrementAndGet();

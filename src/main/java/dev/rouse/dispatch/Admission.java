@@ -17,7 +17,6 @@ import java.util.function.Predicate;
 record Admission(int slots, boolean probing, Instant opensAt) {
 
     static final Admission CLOSED = new Admission(0, false, Instant.MAX);
-    static final Admission ONE = new Admission(1, false, Instant.EPOCH);
 
     // Bounds one statement, so that a wide agent cannot hold up the others.
     static final int MAX_AT_ONCE = 500;
@@ -37,6 +36,10 @@ record Admission(int slots, boolean probing, Instant opensAt) {
         }
         int slots = holdEnds.isAfter(now) ? 0 : Math.min(MAX_AT_ONCE, Math.min(free, window.free(now)));
         return new Admission(slots, probing, Times.later(holdEnds, window.opensAt()));
+    }
+
+    static Admission open(int slots) {
+        return new Admission(Math.min(slots, MAX_AT_ONCE), false, Instant.EPOCH);
     }
 
     Admission atMost(int wanted) {

@@ -50,7 +50,7 @@ final class ClaimLine {
             Iterator<Attempt> started = start.apply(claimers.size()).iterator();
             claimers.forEach(
                     claimer -> claimer.complete(started.hasNext() ? Optional.of(started.next()) : Optional.empty()));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             claimers.forEach(claimer -> claimer.completeExceptionally(e));
         }
     }

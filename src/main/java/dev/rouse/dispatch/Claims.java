@@ -89,7 +89,7 @@ class Claims {
     private List<Attempt> claimNow(int agentId, int wanted) {
         // Most looks find a hold or nothing due, and need no lock for that. A long thread is passed here too, where
         // each step commits.
-        if (isHeld(agentId) || next(agents.get(agentId), Admission.ONE).isEmpty()) {
+        if (isHeld(agentId) || next(agents.get(agentId), Admission.open(wanted)).isEmpty()) {
             return List.of();
         }
         try {

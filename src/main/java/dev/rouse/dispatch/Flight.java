@@ -22,6 +22,7 @@ record Flight(OpenDelivery delivery, Exchange exchange, long weight, long launch
     /** It has succeeded, so it brings no hold, and a crash before that is written would only repeat what may be repeated. */
     boolean canSpareSlot() {
         return delivery.policy().rerun() == Rerun.ALWAYS
+                && delivery.attempt() < delivery.policy().maxAttempts()
                 && !exchange.end().isCompletedExceptionally()
                 && exchange.end().getNow(Optional.empty()).orElse(null) instanceof Outcome.Succeeded;
     }

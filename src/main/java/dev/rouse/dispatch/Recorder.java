@@ -76,7 +76,7 @@ class Recorder implements AutoCloseable {
                         System.nanoTime())));
     }
 
-    /** Hands over the flights whose outcomes have been written, and whose slots are thus free. */
+    /** Hands over the flights whose outcomes have been written. */
     void takeRecorded(Consumer<Landing> taker) {
         while (!recorded.isEmpty()) {
             taker.accept(recorded.remove());
@@ -120,18 +120,18 @@ class Recorder implements AutoCloseable {
         }
         hurried = false;
         gathering = batch.size() >= THICK;
-        load.count(batch.size());
         boolean full = batch.size() == MAX_BATCH || bytes >= MAX_BATCH_BYTES;
         List<Outcome> refused = writer.write(
                 batch.stream().map(Landing::outcome).filter(Objects::nonNull).toList());
         for (Landing landing : batch) {
             if (landing.outcome() != null && refused.contains(landing.outcome())) {
-                // It keeps its slot, so that its work is not repeated, and holds up nothing else.
+                // Its flight stays, so that its work is not repeated, and holds up nothing else.
                 LATER.execute(() -> land(landing));
             } else {
                 recorded.add(landing);
             }
         }
+        load.count(batch.size());
         batch.clear();
         bell.ring();
         if (full || (!gathering && !landed.isEmpty())) {

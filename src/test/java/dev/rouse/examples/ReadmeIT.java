@@ -29,6 +29,7 @@ class ReadmeIT {
                 assertThat(user.output())
                         .doesNotContain("about:blank")
                         .containsSubsequence(
+                                "trigger_retry",
                                 "Trigger to reviewer failed after 3 attempts",
                                 "\"state\":\"delivered\"",
                                 "\"result\":4");

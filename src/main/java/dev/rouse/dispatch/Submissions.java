@@ -1,6 +1,7 @@
 package dev.rouse.dispatch;
 
 import dev.rouse.agent.Agent;
+import dev.rouse.api.LoadShedding;
 import dev.rouse.api.Problem;
 import dev.rouse.api.Problems;
 import dev.rouse.delivery.NewDelivery;
@@ -30,7 +31,7 @@ import org.springframework.stereotype.Component;
 public class Submissions implements AutoCloseable {
 
     private static final Duration PATIENCE = Duration.ofSeconds(4);
-    private static final int MAX_WAITING = 2_000;
+    private static final int MAX_WAITING = 1_000;
     private static final long MAX_PUT_OFF_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private static final long GATHER_NANOS = TimeUnit.MILLISECONDS.toNanos(3);
@@ -50,9 +51,10 @@ public class Submissions implements AutoCloseable {
     private double crowd;
     private volatile int worthWaking;
 
-    Submissions(Membership membership, Bell bell) {
+    Submissions(Membership membership, Bell bell, LoadShedding shedding) {
         this.membership = membership;
         this.bell = bell;
+        shedding.alsoWhile(() -> senders.get() >= MAX_WAITING);
     }
 
     /**
@@ -65,7 +67,7 @@ public class Submissions implements AutoCloseable {
             throw Problem.databaseAway();
         }
         var submission = new Submission(trigger, recipients, lookUp, new CompletableFuture<>());
-        if (senders.get() >= MAX_WAITING || !arrived.offer(submission)) {
+        if (!arrived.offer(submission)) {
             throw Problem.saturated();
         }
         senders.incrementAndGet();

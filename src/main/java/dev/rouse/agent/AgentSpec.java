@@ -3,6 +3,8 @@ package dev.rouse.agent;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.rouse.agent.policy.Budget;
+import dev.rouse.agent.policy.Merge;
 import dev.rouse.agent.policy.PolicyOverrides;
 import dev.rouse.agent.policy.Rerun;
 import dev.rouse.agent.policy.Retry;
@@ -19,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 /** An agent as the API or rouse.yaml states it. Every field is optional. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record AgentSpec(
+        @Nullable String description,
         @Nullable Transport transport,
+        @Nullable Transport fallback,
         @Nullable Retry retry,
         @Nullable Duration timeout,
         @Nullable Duration idleTimeout,
@@ -32,6 +36,9 @@ public record AgentSpec(
         @Nullable Integer pauseAfter,
         @Nullable Boolean wakeOnNotice,
         @Nullable List<String> maySendTo,
+        @Nullable List<String> subscribes,
+        @Nullable Merge merge,
+        @Nullable Budget budget,
         @Nullable List<Rule> rules) {
 
     /** At most {@code count} attempts start within any stretch of {@code per}. */
@@ -70,7 +77,9 @@ public record AgentSpec(
     /** The same spec with its header and environment values replaced. */
     public AgentSpec mapSecrets(UnaryOperator<String> replace) {
         return new AgentSpec(
+                description,
                 transport == null ? null : transport.mapSecrets(replace),
+                fallback == null ? null : fallback.mapSecrets(replace),
                 retry,
                 timeout,
                 idleTimeout,
@@ -83,6 +92,9 @@ public record AgentSpec(
                 pauseAfter,
                 wakeOnNotice,
                 maySendTo,
+                subscribes,
+                merge,
+                budget,
                 rules);
     }
 }

@@ -3,6 +3,7 @@ package dev.rouse.delivery;
 import static java.util.Objects.requireNonNull;
 
 import dev.rouse.access.Caller;
+import dev.rouse.agent.hold.Via;
 import dev.rouse.agent.policy.Policy;
 import dev.rouse.database.Rows;
 import dev.rouse.failure.Failure;
@@ -105,5 +106,9 @@ public record OpenDelivery(
                 Rows.timeIfPresent(row, "started_at"),
                 row.getObject("heartbeat_ms") != null,
                 Json.readIfPresent(row.getString("last_error"), Failure.class));
+    }
+
+    public Via via() {
+        return Via.TRANSPORT;
     }
 }

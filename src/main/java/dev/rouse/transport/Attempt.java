@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rouse.agent.Agent;
 import dev.rouse.agent.FailWhen;
+import dev.rouse.agent.Transport;
+import dev.rouse.agent.hold.Via;
 import dev.rouse.delivery.OpenDelivery;
 import dev.rouse.delivery.Outcome;
 import dev.rouse.delivery.TraceContext;
@@ -27,6 +29,14 @@ import tools.jackson.core.JacksonException;
 public record Attempt(OpenDelivery delivery, Agent agent, Call call, TraceContext trace) {
 
     private static final Pattern OPENS_JSON = Pattern.compile("\\uFEFF?\\s*+(\\[\\s*+)?\\{\\s*+\"");
+
+    /** The transport that it goes by, as the database has it. */
+    public Transport transport() {
+        return requireNonNull(
+                delivery.via() == Via.FALLBACK
+                        ? agent.spec().fallback()
+                        : agent.spec().transport());
+    }
 
     Outcome failed(Verdict verdict) {
         return new Outcome.Failed(delivery, verdict);
@@ -55,7 +65,7 @@ public record Attempt(OpenDelivery delivery, Agent agent, Call call, TraceContex
     private Outcome applyFailWhen(Evidence evidence, Instant now) {
         Output output = evidence.output();
         RawJson result = resultOf(output);
-        When stated = requireNonNull(agent.spec().transport()).failWhen();
+        When stated = transport().failWhen();
         if (stated != null && !isAcknowledgement(evidence.httpStatus())) {
             if (output.truncated() && OPENS_JSON.matcher(output.start()).lookingAt()) {
                 return failed(Verdict.of(

@@ -8,6 +8,7 @@ import dev.rouse.delivery.Trigger;
 import dev.rouse.failure.Category;
 import dev.rouse.failure.Failure;
 import java.time.Instant;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -23,9 +24,14 @@ public record Call(
         String to,
         @JsonUnwrapped Message message,
         Instant createdAt,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Earlier> earlier,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String attemptToken) {
 
     public record LastError(Category category, String message) {}
+
+    /** A message that was merged into this call. It has the same sender and thread. */
+    public record Earlier(
+            UUID deliveryId, UUID triggerId, @JsonUnwrapped Message message, Instant createdAt) {}
 
     public static Call of(
             OpenDelivery delivery, Trigger trigger, String from, String to, @Nullable String attemptToken) {
@@ -41,6 +47,7 @@ public record Call(
                 to,
                 trigger.message(),
                 trigger.createdAt(),
+                List.of(),
                 attemptToken);
     }
 }

@@ -26,6 +26,7 @@ class PackageOrderTest {
             "problem",
             "json",
             "template",
+            "command",
             "concurrent",
             "web",
             "settings",

@@ -1,17 +1,21 @@
 package dev.rouse.agent;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.rouse.codingcli.Cli;
 import dev.rouse.failure.CredentialFinder;
 import dev.rouse.failure.KnownSecrets;
 import dev.rouse.json.Checks;
+import dev.rouse.json.EnumNames;
 import dev.rouse.problem.Problem;
 import dev.rouse.template.When;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -78,7 +82,11 @@ public sealed interface Transport {
     }
 
     record Command(
-            List<String> argv,
+            @Nullable List<String> argv,
+            @Nullable Cli cli,
+            @Nullable String program,
+            @Nullable List<String> args,
+            @Nullable String prompt,
             @Nullable Stdin stdin,
             @Nullable String directory,
             @Nullable Map<String, String> env,
@@ -93,10 +101,19 @@ public sealed interface Transport {
         }
 
         public Command {
-            Checks.noNulls("argv", Checks.required("argv", argv));
-            if (argv.isEmpty() || argv.get(0).isBlank()) {
-                throw Problem.invalid("argv", "must begin with the program, as in [codex, exec, \"-\"]");
+            if (cli == null) {
+                checkPlain(argv, program, args);
+            } else if (argv != null || stdin != null) {
+                throw Problem.invalid(
+                        argv != null ? "argv" : "stdin", "cannot be given with cli, which takes args and prompt");
             }
+            if (program != null && program.isBlank()) {
+                throw Problem.invalid("program", "is empty; leave it out to use the one on PATH");
+            }
+            if (prompt != null && stdin != null) {
+                throw Problem.invalid("stdin", "cannot be given with prompt, which is what the command reads");
+            }
+            Checks.noNulls("args", args);
             requireNonNullElse(env, Map.<String, String>of()).forEach((name, value) -> {
                 if (name.isEmpty()
                         || name.contains("=")
@@ -108,13 +125,49 @@ public sealed interface Transport {
             FailWhen.check(failWhen);
         }
 
+        private static void checkPlain(
+                @Nullable List<String> argv, @Nullable String program, @Nullable List<String> args) {
+            if (argv == null) {
+                throw Problem.invalid("argv", "is required, unless cli names a coding CLI");
+            }
+            Checks.noNulls("argv", argv);
+            if (argv.isEmpty() || argv.get(0).isBlank()) {
+                throw Problem.invalid("argv", "must begin with the program, as in [python3, report.py]");
+            }
+            if (program != null || args != null) {
+                throw Problem.invalid(
+                        program != null ? "program" : "args", "goes with cli; argv has the program and its arguments");
+            }
+        }
+
+        /** The program and the arguments that the declaration states. Rouse adds its own to those of a {@code cli}. */
+        public List<String> statedArgv() {
+            if (cli == null) {
+                return requireNonNull(argv);
+            }
+            var stated = new ArrayList<>(List.of(requireNonNullElse(program, EnumNames.of(cli))));
+            stated.addAll(requireNonNullElse(args, List.of()));
+            return stated;
+        }
+
         public boolean asksForIsolation() {
             return !Boolean.FALSE.equals(isolate);
         }
 
         @Override
         public Command mapSecrets(UnaryOperator<String> replace) {
-            return new Command(argv, stdin, directory, mapValues(env, replace), idleTimeout, isolate, failWhen);
+            return new Command(
+                    argv,
+                    cli,
+                    program,
+                    args,
+                    prompt,
+                    stdin,
+                    directory,
+                    mapValues(env, replace),
+                    idleTimeout,
+                    isolate,
+                    failWhen);
         }
     }
 

@@ -66,7 +66,7 @@ public final class Formats {
             return "POST " + http.url();
         }
         if (transport instanceof Transport.Command command) {
-            return "$ " + String.join(" ", command.argv());
+            return "$ " + String.join(" ", command.statedArgv());
         }
         return transport == null ? "inbox only" : "pull";
     }

@@ -75,7 +75,7 @@ final class CommandExchange implements Exchange {
         this.attempt = attempt;
         this.command = command;
         this.isolation = isolation;
-        this.printed = new CommandOutput(command.argv().get(0));
+        this.printed = new CommandOutput(command.statedArgv().get(0));
         this.memory = memory;
         this.judges = judges;
         this.clock = clock;
@@ -87,7 +87,7 @@ final class CommandExchange implements Exchange {
         try {
             Path directory = command.directory() == null ? null : Settings.pathOf(command.directory());
             ChildProcess started = ChildProcess.start(
-                    command.argv(),
+                    command.statedArgv(),
                     directory,
                     environmentIn.apply(directory),
                     isolation,

@@ -194,7 +194,11 @@ derived:
   TransportCommand:
     description: Rouse runs a program. It can be declared only in rouse.yaml; the API shows it, and refuses to set it.
     fields:
-      argv: The program and its arguments. No shell reads them.
+      argv: The program and its arguments. No shell reads them. It is absent with `cli`.
+      cli: The coding CLI that Rouse runs, with a session for each thread and Rouse's MCP tools.
+      program: The CLI's executable, in place of the one on `PATH`.
+      args: Further arguments for the CLI.
+      prompt: A template over `${call.…}` for what it reads.
       stdin: "What it reads: the `Call` as `json` (the default), or only the content as `text`."
       directory: The folder it runs in.
       env: Further environment variables. Their values are never shown.

@@ -12,10 +12,16 @@ import org.jspecify.annotations.Nullable;
 public record DeliveryOptions(
         boolean wake,
         @Nullable Instant notBefore,
-        @JsonProperty("wishes") PolicyOverrides overrides) {
+        @JsonProperty("wishes") PolicyOverrides overrides,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean reply) {
 
     public static final DeliveryOptions USUAL = new DeliveryOptions(true, null, PolicyOverrides.NONE);
     public static final DeliveryOptions INBOX_ONLY = new DeliveryOptions(false, null, PolicyOverrides.NONE);
+
+    /** With no reply. */
+    public DeliveryOptions(boolean wake, @Nullable Instant notBefore, PolicyOverrides overrides) {
+        this(wake, notBefore, overrides, false);
+    }
 
     public @Nullable String stored() {
         return equals(USUAL) ? null : Json.write(this);

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A delivery that has not ended, as it stood when it was read.
  *
+ * @param reply its sender is sent the result
  * @param attempt the attempts counted in this round, a running one included
  * @param serial every start so far; an outcome applies only to the serial and state that it names
  * @param refunds the attempts that rate limits and quotas gave back in this round
@@ -30,6 +31,7 @@ public record OpenDelivery(
         int senderId,
         @Nullable String threadKey,
         @Nullable UUID workflowId,
+        boolean reply,
         State state,
         Policy policy,
         int attempt,
@@ -66,6 +68,7 @@ public record OpenDelivery(
                 trigger.origin().senderId(),
                 trigger.message().threadKey(),
                 trigger.origin().workflowId(),
+                trigger.options().reply(),
                 State.RUNNING,
                 delivery.policy(),
                 1,
@@ -89,6 +92,7 @@ public record OpenDelivery(
                 row.getInt("sender_id"),
                 row.getString("thread_key"),
                 row.getObject("workflow_id", UUID.class),
+                row.getBoolean("reply"),
                 EnumNames.parse(row.getString("state"), State.class),
                 StoredPolicy.read(
                         row.getInt("max_attempts"),

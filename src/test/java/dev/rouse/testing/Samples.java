@@ -45,6 +45,7 @@ public final class Samples {
                 1,
                 null,
                 null,
+                false,
                 State.RUNNING,
                 new Policy(3, backoff, Duration.ofSeconds(30), rerun),
                 attempt,

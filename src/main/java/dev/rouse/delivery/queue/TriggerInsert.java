@@ -69,7 +69,7 @@ class TriggerInsert {
                 insert into open_delivery (id, trigger_id, recipient_id, sender_id, thread_key, workflow_id, priority,
                                            size, type, max_attempts, backoff, timeout_ms, rerun, position, due_at,
                                            delayed, expires_at, round, state, attempt, serial, node_id, node, started_at,
-                                           heard_at, heartbeat_ms)
+                                           heard_at, heartbeat_ms, reply)
                 select id, trigger_id, recipient_id, sender_id, thread_key, workflow_id, priority,
                        size, type, max_attempts, backoff, timeout_ms, rerun,
                        greatest(from_micros(not_before), rouse_now(), thread_tail(recipient_id, thread_key))
@@ -77,7 +77,8 @@ class TriggerInsert {
                                   then ordinal * interval '1 microsecond' else '0' end,
                        greatest(from_micros(not_before), rouse_now()), not_before is not null,
                        from_micros(expires_at), round, coalesce(s.state, 'queued'), coalesce(s.attempt, 0),
-                       coalesce(s.serial, d.serial), node_id, node, started_at, heard_at, s.heartbeat_ms
+                       coalesce(s.serial, d.serial), node_id, node, started_at, heard_at, s.heartbeat_ms,
+                       id = any(:with_reply::uuid[])
                 from addressed as d
                 left join attempt_start(0, d.serial, :node_id::uuid, :node, d.heartbeat_ms) as s on starts
                 where d.state <> 'stored'
@@ -119,6 +120,7 @@ class TriggerInsert {
                 .params(starter.parameters(plannedOn))
                 .params(triggerColumns(triggers))
                 .params(deliveryColumns(deliveries))
+                .param("with_reply", withReply(deliveries))
                 .query((row, number) -> {
                     StalePlanException.check(row, agents);
                     Set<UUID> repeats = Set.copyOf(Rows.list(row, "repeats", UUID.class));
@@ -132,6 +134,14 @@ class TriggerInsert {
                     return new TriggerWriter.Stored(stored, Rows.time(row, "at"));
                 })
                 .single();
+    }
+
+    // Mostly empty, and so cheaper than a column.
+    private static String[] withReply(List<NewDelivery> deliveries) {
+        return Columns.idArray(deliveries.stream()
+                .filter(delivery -> delivery.trigger().options().reply())
+                .map(NewDelivery::id)
+                .toList());
     }
 
     private static Map<String, Object> triggerColumns(List<Trigger> triggers) {

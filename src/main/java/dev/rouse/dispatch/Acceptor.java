@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
@@ -134,9 +135,15 @@ public class Acceptor {
             triggers.add(submission.trigger());
             bytes += submission.trigger().size();
             for (Agent recipient : submission.recipients()) {
-                plannedOn.putIfAbsent(new Revision(recipient.id(), recipient.revision()), recipient);
                 NewDelivery delivery = writer.address(submission.trigger(), recipient);
-                deliveries.add(reserve(delivery) ? delivery.as(State.RUNNING) : delivery);
+                if (submission.isBroadcast()) {
+                    // Left to the poller, so that no subscriber's change has the whole statement planned again.
+                    Optional.ofNullable(queues.find(recipient.id())).ifPresent(full::add);
+                    deliveries.add(delivery);
+                } else {
+                    plannedOn.putIfAbsent(new Revision(recipient.id(), recipient.revision()), recipient);
+                    deliveries.add(reserve(delivery) ? delivery.as(State.RUNNING) : delivery);
+                }
             }
         }
 

@@ -40,7 +40,7 @@
 @if(!workflow.errors().isEmpty())
   !{var cause = workflow.errors().get(0);}
   <p id="cause" class="callout bad">
-    <b>${cause.task() == null ? "Rouse" : cause.task()} failed:</b> ${cause.error()}
+    <b>${cause.task() == null ? "The workflow" : cause.task()} failed:</b> ${cause.error()}
     <span class="sub">${Formats.word(cause.kind())} · ${cause.errorCode()}</span>
   </p>
 @endif

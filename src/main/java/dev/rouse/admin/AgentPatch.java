@@ -24,7 +24,7 @@ record AgentPatch(ObjectNode changes) {
             json.remove("transport");
         }
         JsonNode headersBefore = json.at("/transport/headers").deepCopy();
-        merge(json, changes);
+        merge(json, changes, false);
         if (changes.at("/transport/headers") instanceof ObjectNode headers) {
             json.withObjectProperty("transport").set("headers", mergeHeaders(headersBefore, headers));
         }
@@ -34,11 +34,15 @@ record AgentPatch(ObjectNode changes) {
         return JsonErrors.read(json, AgentSpec.class);
     }
 
-    // A null is kept in place of the field. That reads as absent, and a misspelt name is still refused.
-    private static void merge(ObjectNode target, ObjectNode patch) {
+    // A null is kept in place of a field. That reads as absent, and a misspelt name is still refused. In a template for
+    // a body it would be sent, so there the field is removed.
+    private static void merge(ObjectNode target, ObjectNode patch, boolean inBody) {
         patch.forEachEntry((name, value) -> {
             if (value instanceof ObjectNode inner) {
-                merge(target.get(name) instanceof ObjectNode existing ? existing : target.putObject(name), inner);
+                ObjectNode merged = target.get(name) instanceof ObjectNode existing ? existing : target.putObject(name);
+                merge(merged, inner, inBody || name.equals("body"));
+            } else if (inBody && value.isNull()) {
+                target.remove(name);
             } else {
                 target.set(name, value);
             }

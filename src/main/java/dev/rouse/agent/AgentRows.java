@@ -1,6 +1,7 @@
 package dev.rouse.agent;
 
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.data.jpa.repository.NativeQuery;
@@ -8,6 +9,8 @@ import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.CrudRepository;
 
 interface AgentRows extends CrudRepository<AgentRow, Integer> {
+
+    List<AgentRow> findByIdIn(Collection<Integer> ids);
 
     @Query("select id from AgentRow where name = :name and deletedAt is null")
     Optional<Integer> idOf(String name);

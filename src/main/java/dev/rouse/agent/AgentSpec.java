@@ -9,6 +9,7 @@ import dev.rouse.agent.policy.PolicyOverrides;
 import dev.rouse.agent.policy.Rerun;
 import dev.rouse.agent.policy.Retry;
 import dev.rouse.agent.policy.SendPermission;
+import dev.rouse.agent.policy.Topics;
 import dev.rouse.failure.classifier.Rule;
 import dev.rouse.failure.classifier.Rules;
 import dev.rouse.json.Checks;
@@ -59,6 +60,7 @@ public record AgentSpec(
         Checks.between("pause_after", pauseAfter, 0, 1_000_000);
         Checks.noNulls("rules", rules);
         compile(rules);
+        Topics.checkPatterns(subscribes);
         maySendTo = SendPermission.normalize(maySendTo);
     }
 

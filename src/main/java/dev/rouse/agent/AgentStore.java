@@ -24,6 +24,7 @@ import org.springframework.stereotype.Component;
 public class AgentStore {
 
     private final AgentRows rows;
+    private final Subscriptions subscriptions;
     private final EntityManager entities;
     private final Signals signals;
     private final JdbcClient jdbc;
@@ -32,12 +33,14 @@ public class AgentStore {
 
     AgentStore(
             AgentRows rows,
+            Subscriptions subscriptions,
             EntityManager entities,
             Signals signals,
             JdbcClient jdbc,
             AdvisoryLocks locks,
             DatabaseClock clock) {
         this.rows = rows;
+        this.subscriptions = subscriptions;
         this.entities = entities;
         this.signals = signals;
         this.jdbc = jdbc;
@@ -56,12 +59,15 @@ public class AgentStore {
     }
 
     public Agent create(String name, AgentSpec spec, String signingSecret) {
-        return rows.save(new AgentRow(name, spec, signingSecret, clock.instant()))
-                .toAgent();
+        AgentRow row = rows.save(new AgentRow(name, spec, signingSecret, clock.instant()));
+        subscriptions.replace(row.id(), spec.subscribes());
+        return row.toAgent();
     }
 
     public Agent replace(int id, AgentSpec spec) {
-        return change(id, row -> row.replace(spec));
+        Agent agent = change(id, row -> row.replace(spec));
+        subscriptions.replace(id, spec.subscribes());
+        return agent;
     }
 
     public Agent rotateSecret(int id, String secret) {
@@ -69,7 +75,9 @@ public class AgentStore {
     }
 
     public Agent delete(int id) {
-        return change(id, row -> row.delete(clock.instant()));
+        Agent agent = change(id, row -> row.delete(clock.instant()));
+        subscriptions.replace(id, null);
+        return agent;
     }
 
     /** Locks the holds that a batch of outcomes may change: all that exist, and those about to begin. */

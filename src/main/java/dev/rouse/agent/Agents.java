@@ -11,8 +11,10 @@ import dev.rouse.paging.Page;
 import dev.rouse.paging.Paging;
 import dev.rouse.problem.Problem;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
@@ -25,6 +27,7 @@ public class Agents {
     private static final long CACHE_SIZE = Runtime.getRuntime().maxMemory() / 8_000;
     // A spec counts as one more agent for each of so many characters.
     private static final int SPEC_CHARS = 500;
+    private static final int READ_AT_ONCE = 200;
     private static final int PAGE_BYTES = 256 * 1024;
 
     private final AgentRows rows;
@@ -45,6 +48,20 @@ public class Agents {
     /** Deleted agents are found too. */
     public Agent get(int id) {
         return byId.get(id).orElseThrow();
+    }
+
+    /** Reads those that the cache lacks in a few queries, and not one by one. */
+    List<Agent> getAll(List<Integer> ids) {
+        List<Agent> found = new ArrayList<>(ids.size());
+        for (int from = 0; from < ids.size(); from += READ_AT_ONCE) {
+            List<Integer> some = ids.subList(from, Math.min(ids.size(), from + READ_AT_ONCE));
+            byId.load(
+                    some,
+                    missing -> rows.findByIdIn(missing).stream()
+                            .collect(Collectors.toMap(AgentRow::id, AgentRow::toAgent)));
+            some.forEach(id -> found.add(get(id)));
+        }
+        return found;
     }
 
     public String nameOf(int id) {

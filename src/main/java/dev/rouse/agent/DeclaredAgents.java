@@ -26,7 +26,8 @@ import tools.jackson.databind.node.StringNode;
 @Component
 public class DeclaredAgents {
 
-    private static final Pattern VARIABLE = Pattern.compile("\\$\\{([^}]*)}");
+    /** Leaves out references to the call, which are filled in at each attempt. */
+    private static final Pattern VARIABLE = Pattern.compile("\\$\\{(?!\\s*call[.\\[}])([^}]*)}");
 
     private final Map<String, AgentSpec> specs = new LinkedHashMap<>();
 
@@ -105,6 +106,9 @@ public class DeclaredAgents {
                 CredentialFinder.inVariable(reference.group(1), value).forEach(KnownSecrets::keep);
                 return Matcher.quoteReplacement(value);
             }));
+            if (!key.equals("url") && text.asString().contains("${call.")) {
+                throw Problem.invalid(place + "." + key, "cannot refer to the call; only url, body and prompt can");
+            }
             CredentialFinder.in(key, parent.path(key).asString()).forEach(KnownSecrets::keep);
         }
     }

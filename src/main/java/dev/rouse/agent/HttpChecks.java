@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 /** What an HTTP transport's URL and headers must be. Messages never quote a value, which may be a secret. */
 final class HttpChecks {
 
-    private static final int MAX_LENGTH = 8_000;
+    static final int MAX_LENGTH = 8_000;
     private static final int MAX_PORT = 65_535;
     private static final Pattern HEADER_NAME = Pattern.compile("[!#$%&'*+.^_`|~0-9A-Za-z-]{1,200}");
     private static final Pattern HEADER_VALUE = Pattern.compile("[\\t\\x20-\\x7e]*");
@@ -46,12 +46,12 @@ final class HttpChecks {
         }
     }
 
-    static void header(String name, String value) {
+    static void header(String name, String value, boolean hasOwnBody) {
         String field = "headers." + name;
         if (!HEADER_NAME.matcher(name).matches()) {
             throw Problem.invalid("headers", Texts.quote(name) + " is not a header name");
         }
-        if (RESERVED_HEADER.matcher(name).matches()) {
+        if (RESERVED_HEADER.matcher(name).matches() && !(hasOwnBody && name.equalsIgnoreCase("Content-Type"))) {
             throw Problem.invalid(field, "is set by Rouse; leave it out");
         }
         Checks.length(field, Checks.required(field, value), MAX_LENGTH);

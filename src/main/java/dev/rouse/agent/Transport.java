@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.rouse.codingcli.Cli;
 import dev.rouse.failure.CredentialFinder;
 import dev.rouse.failure.KnownSecrets;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.annotation.JsonDeserialize;
 
 /** How an agent is reached. */
@@ -46,19 +48,38 @@ public sealed interface Transport {
             String url,
 
             @JsonProperty(HiddenUrls.SHOWN_URL) @Nullable String shownUrl,
+            @Nullable Method method,
             @Nullable Map<String, String> headers,
+            @Nullable JsonNode body,
             @Nullable Boolean async,
             @Nullable Duration heartbeatTimeout,
             @Nullable When failWhen)
             implements Transport {
 
+        public enum Method {
+            GET,
+            POST,
+            PUT,
+            PATCH,
+            DELETE;
+
+            /** In upper case, unlike other words of the API. */
+            @JsonValue
+            String spelling() {
+                return name();
+            }
+        }
+
         public Http {
+            body = body == null || body.isNull() ? null : body;
             url = Checks.required("url", url).strip();
             // Only the copy that replies show has hidden parts: input with them is refused.
             if (!url.contains(HiddenUrls.HIDDEN)) {
-                HttpChecks.url(url);
+                new RequestShape(url, requireNonNullElse(method, Method.POST), body).check(Boolean.TRUE.equals(async));
             }
-            requireNonNullElse(headers, Map.<String, String>of()).forEach(HttpChecks::header);
+            boolean hasOwnBody = body != null;
+            requireNonNullElse(headers, Map.<String, String>of())
+                    .forEach((name, value) -> HttpChecks.header(name, value, hasOwnBody));
             Checks.positive("heartbeat_timeout", heartbeatTimeout, Checks.DAY);
             FailWhen.check(failWhen);
         }
@@ -70,6 +91,14 @@ public sealed interface Transport {
                     .forEach((name, value) -> CredentialFinder.in(name, value).forEach(KnownSecrets::add));
         }
 
+        public Method methodOrDefault() {
+            return requireNonNullElse(method, Method.POST);
+        }
+
+        public RequestShape shape() {
+            return new RequestShape(url, methodOrDefault(), body);
+        }
+
         public boolean reportsLater() {
             return Boolean.TRUE.equals(async);
         }
@@ -77,7 +106,7 @@ public sealed interface Transport {
         @Override
         public Http mapSecrets(UnaryOperator<String> replace) {
             String shown = HiddenUrls.withoutQueryValues(requireNonNullElse(shownUrl, url));
-            return new Http(shown, null, mapValues(headers, replace), async, heartbeatTimeout, failWhen);
+            return new Http(shown, null, method, mapValues(headers, replace), body, async, heartbeatTimeout, failWhen);
         }
     }
 

@@ -74,6 +74,7 @@ class AgentPages {
                 null,
                 List.of(name),
                 null,
+                null,
                 "test",
                 null,
                 null,

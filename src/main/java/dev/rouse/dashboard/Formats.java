@@ -63,7 +63,7 @@ public final class Formats {
     public static String transport(AgentView agent) {
         Transport transport = requireNonNull(agent.spec()).transport();
         if (transport instanceof Transport.Http http) {
-            return "POST " + http.url();
+            return http.methodOrDefault() + " " + http.url();
         }
         if (transport instanceof Transport.Command command) {
             return "$ " + String.join(" ", command.statedArgv());

@@ -22,6 +22,14 @@ public class AdvisoryLocks {
                 .listOfRows();
     }
 
+    /** False if another transaction has it. */
+    public boolean tryLock(String name) {
+        return jdbc.sql("select pg_try_advisory_xact_lock(hashtext(?))")
+                .param(prefix + name)
+                .query(Boolean.class)
+                .single();
+    }
+
     public void lock(String kind, int id) {
         jdbc.sql("select pg_advisory_xact_lock(hashtext(?), ?)")
                 .params(prefix + kind, id)

@@ -3,8 +3,11 @@ package dev.rouse.database;
 import com.github.benmanes.caffeine.cache.AsyncCache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
@@ -47,6 +50,24 @@ public final class RowCache<K, V> {
             }
         }
         return Optional.ofNullable(reading.join());
+    }
+
+    /** Reads those of the rows that are missing with one call. */
+    public void load(Collection<K> keys, Function<Set<K>, Map<K, V>> readAll) {
+        Map<K, CompletableFuture<@Nullable V>> mine = new HashMap<>();
+        for (K key : keys) {
+            var reading = new CompletableFuture<@Nullable V>();
+            if (!readings.containsKey(key) && readings.putIfAbsent(key, reading) == null) {
+                mine.put(key, reading);
+            }
+        }
+        try {
+            Map<K, V> found = mine.isEmpty() ? Map.of() : readAll.apply(mine.keySet());
+            mine.forEach((key, reading) -> reading.complete(found.get(key)));
+        } catch (RuntimeException | Error e) {
+            mine.values().forEach(reading -> reading.completeExceptionally(new CompletionException(e)));
+            throw e;
+        }
     }
 
     public void forget(K key) {

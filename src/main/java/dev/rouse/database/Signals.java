@@ -39,6 +39,8 @@ public class Signals implements AutoCloseable {
         AGENT,
         /** A key was revoked. */
         KEYS,
+        /** A transaction that called {@code rouse_send} has committed. That function sends it. */
+        SQL_SEND,
         /** A node joined, is draining or left. */
         NODES
     }

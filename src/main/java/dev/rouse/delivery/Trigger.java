@@ -5,13 +5,26 @@ import dev.rouse.database.Rows;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 
 /** One message from a sender, stored once however many it goes to. */
 public record Trigger(UUID id, Instant createdAt, Origin origin, Message message, DeliveryOptions options, int size) {
 
     public static Trigger mint(Origin origin, Message message, DeliveryOptions options, Instant now) {
-        return new Trigger(Ids.next(now), now, origin, message, options, message.size());
+        return of(Ids.next(now), origin, message, options, now);
+    }
+
+    public static Trigger of(UUID id, Origin origin, Message message, DeliveryOptions options, Instant createdAt) {
+        return new Trigger(id, createdAt, origin, message, options, message.size());
+    }
+
+    /** The first field that keeps another from being a repeat of this one. */
+    public Optional<String> differenceFrom(Trigger other) {
+        return Objects.equals(options.topic(), other.options.topic())
+                ? message.differenceFrom(other.message)
+                : Optional.of("topic");
     }
 
     /** Reads a row of the trigger table. */

@@ -2,12 +2,14 @@ package dev.rouse.failure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.net.URL;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Tells the credentials in a header, a variable or a URL from ordinary values, whose masking would garble results. */
 public final class CredentialFinder {
@@ -32,6 +34,7 @@ public final class CredentialFinder {
     /** A hexadecimal segment with more of the path after it names a resource. */
     private static final Pattern RESOURCE_ID = Pattern.compile("/[0-9a-f-]++(?=/.)");
 
+    private static final Pattern REFERENCE = Pattern.compile("\\$\\{[^}]*+}");
     private static final Pattern COOKIE = Pattern.compile("=([^;\\s]{8,}+)");
     private static final Pattern PARAMETER = Pattern.compile("[?&;]([^?&;=#]*+)(?:=([^&;#]*+))?");
     private static final Pattern URL =
@@ -97,7 +100,12 @@ public final class CredentialFinder {
         });
     }
 
-    private void addInUrl(String name, String encoded) {
+    private void addInUrl(String name, String stated) {
+        // A reference to the call is no secret, but what stands beside it may be one.
+        Stream.of(REFERENCE.split(stated, -1)).filter(part -> !part.isEmpty()).forEach(part -> addEncoded(name, part));
+    }
+
+    private void addEncoded(String name, String encoded) {
         if (isCredential(name, encoded)) {
             found.add(encoded);
             try {

@@ -15,7 +15,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** The API's schemas as tools declare them. Not every client resolves references, so they are inlined. */
 final class ToolSchemas {
     // These take any JSON, but a model that is given no type tends to send its JSON as a string.
-    private static final Set<String> USUALLY_OBJECTS = Set.of("payload", "input");
+    private static final Set<String> USUALLY_OBJECTS = Set.of("payload", "input", "output");
 
     private final Schemas schemas = new Schemas();
 

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import dev.rouse.json.Json;
 import dev.rouse.json.RawJson;
 import java.lang.reflect.RecordComponent;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -78,7 +77,7 @@ public final class Schemas {
             case "Duration" -> reference("Duration");
             case "Integer", "int" -> typed("integer");
             case "Long", "long" -> typed("integer").put("format", "int64");
-            case "Double", "double" -> typed("number");
+            case "Double", "double", "BigDecimal" -> typed("number");
             case "Boolean", "boolean" -> typed("boolean");
             default -> throw new IllegalArgumentException("There is no schema for " + type);
         };
@@ -152,12 +151,13 @@ public final class Schemas {
 
     private static ObjectNode inAllForms(ObjectNode schema, Field field, JsonNode notes) {
         boolean isOneOrList = notes.path("one_or_list").asString("").equals(field.name());
-        List<JsonNode> forms =
-                new ArrayList<>(List.of(isOneOrList ? either("string", schema.path("items"), schema) : schema));
-        if ((field.mayBeNull() || notes.path("or_null").asString("").equals(field.name())) && !schema.isEmpty()) {
-            forms.add(typed("null"));
+        boolean takesNull =
+                field.mayBeNull() || notes.path("or_null").asString("").equals(field.name());
+        if (isOneOrList) {
+            ObjectNode oneOrList = either("string", schema.path("items"), schema);
+            return takesNull ? either("null", object(), oneOrList) : oneOrList;
         }
-        return forms.size() == 1 ? (ObjectNode) forms.get(0) : anyOf(forms);
+        return takesNull && !schema.isEmpty() ? anyOf(List.of(schema, typed("null"))) : schema;
     }
 
     private static ObjectNode describe(ObjectNode schema, Field field, JsonNode notes) {

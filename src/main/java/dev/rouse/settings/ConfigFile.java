@@ -139,7 +139,7 @@ record ConfigFile(ObjectNode rouse, Map<String, Object> others) {
                 throw Problem.invalid(line, "has a no-break space; type an ordinary one");
             }
             if (node instanceof MappingNode mapping) {
-                ConditionValues.addTypes(mapping);
+                JsonValues.addTypes(mapping);
             }
             return super.constructObject(node);
         }

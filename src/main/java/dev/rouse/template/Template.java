@@ -26,7 +26,16 @@ public final class Template {
 
     private record Literal(String text) implements Part {}
 
-    private record Hole(Reference reference, Form form) implements Part {}
+    private record Hole(Reference reference, Form form, boolean nullIsEmpty) implements Part {
+
+        Hole(Reference reference, Form form) {
+            this(reference, form, false);
+        }
+
+        String fill(RawJson value) {
+            return nullIsEmpty && form != Form.VALUE && value.equals(JsonSlices.NULL) ? "" : form.of(value);
+        }
+    }
 
     private enum Form {
         TEXT,
@@ -69,6 +78,13 @@ public final class Template {
         return new Template(parts);
     }
 
+    /** For text that people read, in which a field that a message leaves out should not show as "null". */
+    public Template withNullAsEmpty() {
+        return new Template(parts.stream()
+                .map(part -> part instanceof Hole hole ? new Hole(hole.reference(), hole.form(), true) : part)
+                .toList());
+    }
+
     public boolean isOneReference() {
         return parts.size() == 1 && parts.get(0) instanceof Hole;
     }
@@ -86,9 +102,7 @@ public final class Template {
         var filled = new StringBuilder();
         for (Part part : parts) {
             filled.append(
-                    part instanceof Hole hole
-                            ? hole.form().of(values.apply(hole.reference()))
-                            : ((Literal) part).text());
+                    part instanceof Hole hole ? hole.fill(values.apply(hole.reference())) : ((Literal) part).text());
             checkSize(filled.length());
         }
         return filled.toString();

@@ -26,6 +26,15 @@ public final class TemplateFields {
         return add(field, () -> Template.ofJson(json, roots));
     }
 
+    public UrlTemplate url(String field, String url) {
+        Template text = add(field, () -> Template.ofText(url, roots));
+        try {
+            return new UrlTemplate(text);
+        } catch (Problem problem) {
+            throw problem.in(field);
+        }
+    }
+
     public void forEachReference(BiConsumer<String, Reference> check) {
         templates.forEach(
                 (field, template) -> template.references().forEach(reference -> check.accept(field, reference)));

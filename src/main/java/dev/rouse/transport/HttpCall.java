@@ -36,7 +36,7 @@ final class HttpCall implements AsyncRequestProducer {
     @Override
     public void sendRequest(RequestChannel channel, HttpContext context) throws HttpException, IOException {
         begun = true;
-        channel.sendRequest(head, new BasicEntityDetails(body.capacity(), JSON), context);
+        channel.sendRequest(head, body.capacity() == 0 ? null : new BasicEntityDetails(body.capacity(), JSON), context);
     }
 
     @Override

@@ -15,7 +15,7 @@ import org.apache.hc.core5.http.ConnectionClosedException;
 import org.apache.hc.core5.http.nio.support.BasicClientExchangeHandler;
 import org.jspecify.annotations.Nullable;
 
-/** One POST, from the lease of its connection to its outcome. */
+/** One request, from the lease of its connection to its outcome. */
 final class HttpExchange implements Exchange, FutureCallback<Boolean> {
 
     private final CompletableFuture<Optional<Outcome>> end = new CompletableFuture<>();

@@ -2,11 +2,14 @@ package dev.rouse.transport;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.rouse.agent.RequestShape;
 import dev.rouse.agent.Transport;
 import dev.rouse.concurrent.BackgroundJobs;
 import dev.rouse.concurrent.MemoryBudget;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.json.Json;
+import dev.rouse.json.RawJson;
+import dev.rouse.problem.Problem;
 import dev.rouse.settings.Settings;
 import dev.rouse.transport.http.CheckedDnsResolver;
 import dev.rouse.transport.http.Connection;
@@ -22,15 +25,26 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.apache.hc.core5.http.message.BasicHttpRequest;
+import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.stereotype.Component;
 
-/** Posts signed calls. */
+/** Sends signed calls. */
 @Component
 public class HttpTransport implements AutoCloseable {
 
-    private final LoadingCache<String, Target> targets =
-            Caffeine.newBuilder().maximumSize(10_000).executor(Runnable::run).build(Target::of);
+    /** @param fixed null unless the call goes as it is to one URL */
+    private record Prepared(RequestShape shape, @Nullable Target fixed) {
+
+        static Prepared of(Transport.Http transport) {
+            RequestShape shape = transport.shape();
+            return new Prepared(shape, shape.isPlain() ? Target.of(transport.url()) : null);
+        }
+    }
+
+    // By identity, so that an entry goes when its agent changes or leaves the cache of agents.
+    private final LoadingCache<Transport.Http, Prepared> prepared =
+            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(Prepared::of);
     private final ExecutorService resolvers =
             Executors.newCachedThreadPool(new CustomizableThreadFactory("rouse-dns-"));
     private final ExecutorService judges = Executors.newFixedThreadPool(
@@ -55,8 +69,33 @@ public class HttpTransport implements AutoCloseable {
     }
 
     public Exchange post(Attempt attempt, Transport.Http transport) {
-        Target target = targets.get(transport.url());
-        byte[] body = Json.MAPPER.writeValueAsBytes(attempt.call());
+        Prepared known = prepared.get(transport);
+        Target fixed = known.fixed();
+        return fixed == null
+                ? sendShaped(attempt, transport, known.shape())
+                : send(attempt, transport, fixed, Json.MAPPER.writeValueAsBytes(attempt.call()));
+    }
+
+    private Exchange sendShaped(Attempt attempt, Transport.Http transport, RequestShape shape) {
+        RawJson call = RawJson.of(attempt.call());
+        RequestShape.Filled filled;
+        try {
+            filled = shape.fill(call);
+        } catch (Problem problem) {
+            return new UnsentCall(attempt, problem);
+        }
+        Exchange exchange = send(attempt, transport, Target.of(filled.url()), filled.body());
+        // The attempt's slot covers the call once. A template may repeat its parts.
+        long excess = filled.body().length - call.text().length();
+        if (excess > OutputMemory.SMALL_BYTES) {
+            MemoryBudget.Lease lease = budget.lease(MemoryBudget.Use.CALLS);
+            lease.resize(excess);
+            var unused = exchange.end().whenComplete((outcome, fault) -> lease.close());
+        }
+        return exchange;
+    }
+
+    private Exchange send(Attempt attempt, Transport.Http transport, Target target, byte[] body) {
         BasicHttpRequest request = request(attempt, transport, target, body);
         var memory = new OutputMemory(budget, MemoryBudget.Use.HTTP_REPLIES);
         var exchange = new HttpExchange(attempt, new HttpCall(request, body), memory, judges, clock);
@@ -76,7 +115,7 @@ public class HttpTransport implements AutoCloseable {
     }
 
     private BasicHttpRequest request(Attempt attempt, Transport.Http transport, Target target, byte[] body) {
-        BasicHttpRequest request = target.post();
+        BasicHttpRequest request = target.request(transport.methodOrDefault().name());
         String id = attempt.call().idempotencyKey().toString();
         Instant now = clock.instant();
         request.addHeader("User-Agent", "Rouse");

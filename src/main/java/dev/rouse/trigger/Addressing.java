@@ -4,6 +4,7 @@ import dev.rouse.access.Caller;
 import dev.rouse.agent.Agent;
 import dev.rouse.agent.Agents;
 import dev.rouse.agent.SendPermissions;
+import dev.rouse.agent.Subscriptions;
 import dev.rouse.agent.policy.SendPermission;
 import dev.rouse.delivery.Lineage;
 import dev.rouse.delivery.Origin;
@@ -28,9 +29,11 @@ public class Addressing {
 
     private final Agents agents;
     private final SendPermissions permissions;
+    private final Subscriptions subscriptions;
     private final QueueCounts queueCounts;
 
-    Addressing(Agents agents, SendPermissions permissions, QueueCounts queueCounts) {
+    Addressing(Agents agents, SendPermissions permissions, Subscriptions subscriptions, QueueCounts queueCounts) {
+        this.subscriptions = subscriptions;
         this.agents = agents;
         this.permissions = permissions;
         this.queueCounts = queueCounts;
@@ -54,6 +57,20 @@ public class Addressing {
     public void requirePermission(Caller caller, Collection<String> names) {
         SendPermission permission = permissions.of(caller);
         names.forEach(name -> permission.require(Agent.normalize(name)));
+    }
+
+    /** A full inbox does not refuse a topic, since one subscriber would then silence it for all. */
+    List<Agent> recipients(Caller caller, TriggerRequest request) {
+        String topic = request.topic();
+        if (topic == null) {
+            return recipients(request.namedRecipients());
+        }
+        List<Agent> subscribers = subscriptions.subscribers(topic, permissions.of(caller), Intake.MAX_DELIVERIES + 1);
+        if (subscribers.size() > Intake.MAX_DELIVERIES) {
+            throw Problem.overLimit(
+                    "topic", "has more than %d subscribers, which is the limit".formatted(Intake.MAX_DELIVERIES));
+        }
+        return subscribers;
     }
 
     public List<Agent> recipients(Collection<String> names) {

@@ -30,7 +30,8 @@ record Batch(@JsonDeserialize(using = Batch.Reader.class) List<TriggerRequest> t
             JsonLists.read(parser, context, TriggerRequest.class, trigger -> {
                 triggers.add(trigger);
                 JsonLists.limit(triggers.size(), MAX_TRIGGERS, "triggers");
-                JsonLists.limit(deliveries.addAndGet(trigger.to().size()), Intake.MAX_DELIVERIES, "deliveries");
+                JsonLists.limit(
+                        deliveries.addAndGet(trigger.namedRecipients().size()), Intake.MAX_DELIVERIES, "deliveries");
             });
             return triggers;
         }

@@ -7,6 +7,7 @@ import dev.rouse.agent.Agent;
 import dev.rouse.agent.Agents;
 import dev.rouse.database.ConnectionPools;
 import dev.rouse.database.DatabaseClock;
+import dev.rouse.database.Ids;
 import dev.rouse.database.RetryingTransactions;
 import dev.rouse.delivery.Lineage;
 import dev.rouse.delivery.NewDelivery;
@@ -24,11 +25,13 @@ import dev.rouse.json.Checks;
 import dev.rouse.problem.Problem;
 import dev.rouse.web.RequestThreads;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -36,6 +39,7 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
 /** Accepts triggers. Nothing is answered before it is committed, and nothing repeated runs twice. */
@@ -47,11 +51,11 @@ public class Intake {
     /** @param added whether the request stored anything new */
     public record Accepted(TriggerView trigger, boolean added) {}
 
-    /** @param recipients none, if the trigger is already known to be a repeat */
-    private record Draft(Trigger trigger, String from, Collection<String> to, List<Agent> recipients) {
-        boolean isNew() {
-            return !recipients.isEmpty();
-        }
+    /**
+     * @param to the recipients that the sender named
+     * @param isNew false if the trigger is already known to be a repeat
+     */
+    private record Draft(Trigger trigger, String from, Collection<String> to, List<Agent> recipients, boolean isNew) {
 
         Submission submission() {
             return new Submission(trigger, recipients);
@@ -98,10 +102,11 @@ public class Intake {
         this.clock = clock;
     }
 
-    /** Shares its commit with concurrent requests, unless the limits of its chain may yet refuse it. */
+    /** Shares its commit with concurrent requests, unless it is large or the limits of its chain may yet refuse it. */
     public CompletableFuture<Accepted> accept(SendContext context, TriggerRequest request) {
-        Draft draft = draft(context, request, chains::placeOf);
-        if (Chains.isLimited(draft.trigger().origin().lineage())) {
+        Draft draft = draft(context, request, chains::placeOf, null);
+        if (Chains.isLimited(draft.trigger().origin().lineage())
+                || draft.submission().isBroadcast()) {
             return CompletableFuture.completedFuture(
                     acceptTogether(context, List.of(request), index -> "").get(0));
         }
@@ -110,7 +115,7 @@ public class Intake {
             return CompletableFuture.completedFuture(repeated.get());
         }
         return committer
-                .submit(draft.submission(), () -> addressing.recipients(draft.to()))
+                .submit(draft.submission(), () -> addressing.recipients(context.caller(), request))
                 .thenCompose(stored -> !stored.isEmpty()
                         ? CompletableFuture.completedFuture(fresh(draft, stored))
                         : CompletableFuture.supplyAsync(repeated, threads.executor()));
@@ -121,17 +126,37 @@ public class Intake {
         return acceptTogether(context, requests, index -> "triggers[" + index + "]");
     }
 
+    /** For triggers whose senders have their ids already. The caller has a transaction, and plans again if need be. */
+    void acceptAs(List<UUID> ids, List<TriggerRequest> requests) {
+        store(drafts(SendContext.by(Caller.ADMIN), requests, index -> "", ids::get), index -> "");
+    }
+
     /** @param placeInBody what a refusal calls the request with this index */
     private List<Accepted> acceptTogether(
             SendContext context, List<TriggerRequest> requests, IntFunction<String> placeInBody) {
-        Map<Chains.Clues, Lineage> places = new HashMap<>();
-        Function<Chains.Clues, Lineage> placeOf = clues -> places.computeIfAbsent(clues, chains::placeOf);
         return StalePlanException.replanning(() -> {
-            List<Draft> drafts = IntStream.range(0, requests.size())
-                    .mapToObj(i -> at(placeInBody.apply(i), () -> draft(context, requests.get(i), placeOf)))
-                    .toList();
+            List<Draft> drafts = drafts(context, requests, placeInBody, index -> null);
             return pools.asDispatch(() -> transactions.inTransaction(() -> store(drafts, placeInBody)));
         });
+    }
+
+    private List<Draft> drafts(
+            SendContext context,
+            List<TriggerRequest> requests,
+            IntFunction<String> placeInBody,
+            IntFunction<@Nullable UUID> givenId) {
+        Map<Chains.Clues, Lineage> places = new HashMap<>();
+        Function<Chains.Clues, Lineage> placeOf = clues -> places.computeIfAbsent(clues, chains::placeOf);
+        List<Draft> drafts = new ArrayList<>();
+        int deliveries = 0;
+        for (TriggerRequest request : requests) {
+            int index = drafts.size();
+            Draft draft = at(placeInBody.apply(index), () -> draft(context, request, placeOf, givenId.apply(index)));
+            drafts.add(draft);
+            deliveries += draft.recipients().size();
+            Checks.count("triggers", deliveries, MAX_DELIVERIES, "deliveries or more");
+        }
+        return drafts;
     }
 
     private List<Accepted> store(List<Draft> drafts, IntFunction<String> placeInBody) {
@@ -152,32 +177,41 @@ public class Intake {
         return List.of(accepted);
     }
 
-    private Draft draft(SendContext context, TriggerRequest request, Function<Chains.Clues, Lineage> placeOf) {
-        addressing.requirePermission(context.caller(), request.to());
-        Instant now = clock.instant();
-        Trigger trigger = Trigger.mint(
-                addressing.origin(context, request, placeOf), request.message(), request.options(now), now);
+    /** @param givenId one that the sender has been told already */
+    private Draft draft(
+            SendContext context,
+            TriggerRequest request,
+            Function<Chains.Clues, Lineage> placeOf,
+            @Nullable UUID givenId) {
+        addressing.requirePermission(context.caller(), request.namedRecipients());
+        Origin origin = addressing.origin(context, request, placeOf);
+        Instant now = givenId == null ? clock.instant() : Ids.mintedAt(givenId);
+        Trigger trigger = Trigger.of(
+                givenId == null ? Ids.next(now) : givenId, origin, request.message(), request.options(now), now);
+        Optional<List<Agent>> recipients =
+                recipientsUnlessRepeated(trigger, () -> addressing.recipients(context.caller(), request));
         return new Draft(
                 trigger,
-                agents.nameOf(trigger.origin().senderId()),
-                request.to(),
-                recipientsUnlessRepeated(trigger, request.to()));
+                agents.nameOf(origin.senderId()),
+                request.namedRecipients(),
+                recipients.orElse(List.of()),
+                recipients.isPresent());
     }
 
     /** Most repeats are found by the insert. These are the two kinds that would not be. */
-    private List<Agent> recipientsUnlessRepeated(Trigger trigger, Collection<String> to) {
+    private Optional<List<Agent>> recipientsUnlessRepeated(Trigger trigger, Supplier<List<Agent>> lookUp) {
         if (trigger.origin().namedTrigger().isPresent()
                 && triggers.lockOriginalOf(trigger).isPresent()) {
-            return List.of();
+            return Optional.empty();
         }
         try {
-            return addressing.recipients(to);
+            return Optional.of(lookUp.get());
         } catch (Problem goneOrFull) {
             if (trigger.origin().sourceId() == null
                     || triggers.lockOriginalOf(trigger).isEmpty()) {
                 throw goneOrFull;
             }
-            return List.of();
+            return Optional.empty();
         }
     }
 
@@ -188,11 +222,11 @@ public class Intake {
         return new Accepted(TriggerView.of(draft.trigger(), draft.from(), deliveries), true);
     }
 
-    /** Answers with the stored trigger, after adding the recipients that it lacks. */
+    /** Answers with the stored trigger, after adding the named recipients that it lacks. */
     private Accepted repeat(Draft draft, int resultBytes) {
         // Retention may have taken the original this very moment; the sender's next try then stores a new one.
         Trigger original = triggers.lockOriginalOf(draft.trigger()).orElseThrow(Problem::saturated);
-        original.message().differenceFrom(draft.trigger().message()).ifPresent(field -> {
+        original.differenceFrom(draft.trigger()).ifPresent(field -> {
             throw Problem.unprocessable(
                             "source_id_reused",
                             "already names trigger %s, which has another %s".formatted(original.id(), field))
@@ -203,7 +237,8 @@ public class Intake {
         List<Agent> missing = addressing.recipients(
                 draft.to().stream().filter(name -> !served.contains(name)).toList());
         if (missing.isEmpty()) {
-            // A write that was replayed after a lost reply meets its own trigger.
+            // A write that was replayed after a lost reply meets its own trigger, and so does a topic that has no
+            // subscriber.
             return new Accepted(stored, original.id().equals(draft.trigger().id()));
         }
         Checks.count(

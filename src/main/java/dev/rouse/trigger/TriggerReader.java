@@ -10,6 +10,7 @@ import dev.rouse.problem.Problem;
 import dev.rouse.web.LongPolls;
 import dev.rouse.web.ReplyMemory;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,7 @@ public class TriggerReader {
     private static final String PROGRESS = """
             select count(*) = count(ended_at) as ended,
                    least(coalesce(sum(octet_length(result)), 0), :results) + coalesce(sum(octet_length(last_error)), 0)
-                       + coalesce((select size from trigger where id = :id), 0) as bytes
+                       + coalesce((select size from trigger where id = :id), 0) + count(*) * 300 as bytes
             from delivery
             where id between :id and :last and (:agent::integer is null or :agent::integer in (sender_id, recipient_id))
             """;
@@ -82,8 +83,10 @@ public class TriggerReader {
 
     private TriggerView find(Caller caller, UUID id, String typedId) {
         return triggers.find(id)
-                .map(trigger -> read(caller, trigger, RESULT_BYTES))
-                .filter(view -> !view.deliveries().isEmpty())
+                .flatMap(trigger -> Optional.of(read(caller, trigger, RESULT_BYTES))
+                        // A topic may have had no subscriber.
+                        .filter(view -> !view.deliveries().isEmpty()
+                                || caller.actsFor(trigger.origin().senderId())))
                 .orElseThrow(() -> Problem.notFound("trigger", typedId));
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.rouse.agent.Agent;
 import dev.rouse.agent.policy.PolicyOverrides;
 import dev.rouse.agent.policy.Retry;
+import dev.rouse.agent.policy.Topics;
 import dev.rouse.delivery.DeliveryOptions;
 import dev.rouse.delivery.Message;
 import dev.rouse.delivery.Priority;
@@ -27,8 +28,10 @@ import tools.jackson.databind.annotation.JsonDeserialize;
 public record TriggerRequest(
         @Nullable String from,
 
-        @JsonDeserialize(using = TriggerRequest.Recipients.class)
+        @JsonDeserialize(using = TriggerRequest.Recipients.class) @Nullable
         List<String> to,
+
+        @Nullable String topic,
 
         @Nullable String sourceId,
         @Nullable String type,
@@ -49,7 +52,14 @@ public record TriggerRequest(
     static final int MAX_RECIPIENTS = 1_000;
 
     public TriggerRequest {
-        if (Checks.required("to", to).isEmpty()) {
+        if (to == null && topic == null) {
+            throw Problem.invalid("to", "is required, or a topic in its place");
+        }
+        if (to != null && topic != null) {
+            throw Problem.invalid("topic", "replaces to; give one of the two");
+        }
+        Topics.check(topic);
+        if (to != null && to.isEmpty()) {
             throw Problem.invalid("to", "needs at least one recipient");
         }
         Checks.label("source_id", sourceId);
@@ -77,9 +87,14 @@ public record TriggerRequest(
         }
     }
 
+    /** None, if it has a topic. */
+    List<String> namedRecipients() {
+        return requireNonNullElse(to, List.of());
+    }
+
     Message message() {
         return new Message(
-                requireNonNullElse(type, Message.DEFAULT_TYPE),
+                requireNonNullElse(type, requireNonNullElse(topic, Message.DEFAULT_TYPE)),
                 requireNonNullElse(priority, Priority.NORMAL),
                 threadKey,
                 subject,
@@ -94,6 +109,8 @@ public record TriggerRequest(
         return new DeliveryOptions(
                 !Boolean.FALSE.equals(wake),
                 delay == null ? notBefore : now.plus(delay),
-                new PolicyOverrides(retry, timeout, null, ttl));
+                new PolicyOverrides(retry, timeout, null, ttl),
+                false,
+                topic);
     }
 }

@@ -33,6 +33,9 @@ fields:
   next_cursor: The `cursor` that asks for the next page; null after the last.
   not_before: An RFC 3339 time before which it is not delivered, in place of `delay`.
   order: Which come first.
+  overlap: >-
+    What to do while another workflow of this sender runs under the same `thread_key`: `allow` (the default), `skip` this
+    one, or `replace` the other by canceling it.
   outage_after: Transient failures in a row that begin an outage. By default 5; 0 turns it off.
   pause_after: Final auth, config or quota failures in a row that pause the agent until a probe succeeds. By default 3; 0 turns it off.
   payload: JSON that reaches the recipient value for value.
@@ -51,9 +54,11 @@ fields:
   started_at: When it started.
   state: Where it stands.
   subject: A title, up to 1,000 characters.
+  subscribes: The topics that it gets, as up to 1,000 names or patterns such as "invoice.*".
   thread_key: Names a conversation, in up to 200 characters. An agent gets a thread's messages one at a time, in order.
   timeout: How long one attempt may take, such as "10m", up to 24h.
   to: The recipient.
+  topic: In place of `to`, sends it to every agent that subscribes to this, such as "invoice.paid". It is the default `type`.
   traceparent: A W3C trace context, which is passed to the recipient on every attempt.
   tracestate: Vendors' trace data, which is passed on with `traceparent`.
   trigger_id: The trigger's id.
@@ -104,7 +109,7 @@ derived:
     one_or_list: to
     fields:
       from: &sendAs The agent to send as. Only the admin key can name another than its own.
-      to: The recipients' names, up to 1,000.
+      to: The recipients' names, up to 1,000. Either this or `topic` is required.
       delay: How long to wait before delivering, such as "5m", up to 365d.
       retry: &wishedRetry Retry settings, for where the recipient states none. The lower `max_attempts` wins.
   Batch:
@@ -169,6 +174,7 @@ derived:
       - id: *triggerId
         from: wren
         to: [lumen]
+        topic: null
         source_id: msg-81
         <<: &message
           {type: message, priority: normal, thread_key: "pr:32", subject: null, content: Please review PR 32,
@@ -186,9 +192,11 @@ derived:
   AgentSpecRateLimit:
     fields: {count: "The most attempts that start, up to 100,000.", per: Within any stretch of this length.}
   TransportHttp:
-    description: Rouse posts a signed `Call` to a URL.
+    description: Rouse sends a signed `Call` to a URL, or a request that is made from it.
     fields:
-      url: An http or https URL. Redirects are not followed.
+      url: An http or https URL. Its path and query values may refer to `${call.…}`. Redirects are not followed.
+      method: By default POST. GET sends no body, and DELETE only one that is stated.
+      body: 'JSON to send in place of the `Call`, with references such as {"text": "${call.content}"}.'
       headers: Further request headers. Their values are never shown again.
       async: The recipient may answer 202, and report later with the `attempt_token`.
   TransportCommand:
@@ -249,7 +257,7 @@ derived:
       id: Also the cursor that continues after this event.
       type: >-
         `trigger_delivered`, `trigger_stored`, `trigger_retry`, `trigger_failed`, `trigger_canceled`, `agent_held`,
-        `agent_resumed`, or `workflow_` with `started`, `retried`, `completed`, `failed` or `canceled`.
+        `agent_resumed`, or `workflow_` with `started`, `skipped`, `retried`, `completed`, `failed` or `canceled`.
       agent: The recipient, the agent that is held or resumed, or the starter of a workflow.
       error: The failure.
       detail: What an event that is not about a delivery has to say.
@@ -279,6 +287,7 @@ derived:
       from: *sendAs
       name: &workflowName A label for people to know it by.
       thread_key: &noticeThread The thread of the closing notice.
+      output: JSON that refers to the input and to tasks' results. It is filled in when the workflow completes.
       tasks: 1 to 500 tasks. Each starts as soon as its dependencies have ended.
   TaskRequest:
     one_or_list: depends_on
@@ -324,10 +333,17 @@ derived:
         {id: 01a2dc29-03b4-7c11-9e52-77d000000000, name: null, from: wren, source_id: nightly-review-7, thread_key: null,
          state: running, continued_failures: 0, created_at: *created, ended_at: null}
   Workflow:
-    fields: {errors: "The failures that were not continued, the cause first.", tasks: "By id, in the plan's order."}
+    fields:
+      replaced_by: The workflow that canceled it by `overlap`.
+      output: The value of its `output`, once it has completed.
+      errors: The failures that were not continued, the cause first.
+      tasks: By id, in the plan's order.
     examples:
       - <<: *workflow
+        overlap: allow
+        replaced_by: null
         input: {repo: core}
+        output: null
         errors: []
         tasks:
           list:
@@ -357,7 +373,7 @@ derived:
     examples: [{index: 0, state: completed, continued: false, delivery_id: *deliveryId, attempt: 1, max_attempts: 2, result: Approved}]
   TaskError:
     fields:
-      task: The task that failed. Null only for a fault in Rouse.
+      task: The task that failed. Null for the workflow's `output`, and for a fault in Rouse.
       kind: What kind of failure it was.
       error_code: >-
         The recipient's own code, or else the failure's category, or one of `workflow_reference_unresolved`,

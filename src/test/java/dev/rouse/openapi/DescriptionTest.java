@@ -103,12 +103,13 @@ class DescriptionTest {
     @Test
     void theSchemasTakeEachFormThatTheApiTakesAndRefuseMistakes() {
         assertThat(List.of(
+                        "{'topic': 'a', 'to': null}",
                         "{'to': 'a', 'payload': 7, 'subject': null}",
                         "{'to': ['a'], 'payload': [null], 'retry': {'backoff': ['1s']}}",
                         "{'to': 'a', 'priority': 'high', 'retry': {'backoff': {'initial': '1s'}}}"))
                 .allMatch(request -> fits("TriggerRequest", request));
         assertThat(List.of(
-                        "{}",
+                        "{'topic': ['a']}",
                         "{'to': 'a', 'delay': 30}",
                         "{'to': 'a', 'threadKey': 'x'}",
                         "{'to': 'a', 'priority': 'top'}"))

@@ -56,8 +56,10 @@ public record SendPermission(List<String> patterns) {
 
     /** The patterns as SQL's LIKE reads them. */
     public String[] asLikePatterns() {
-        return patterns.stream()
-                .map(pattern -> pattern.replace("_", "\\_").replace('*', '%'))
-                .toArray(String[]::new);
+        return patterns.stream().map(SendPermission::asLikePattern).toArray(String[]::new);
+    }
+
+    public static String asLikePattern(String pattern) {
+        return pattern.replace("_", "\\_").replace('*', '%');
     }
 }

@@ -28,8 +28,8 @@ public record Target(HttpHost host, URIAuthority authority, String path) {
                 request.getPath());
     }
 
-    public BasicHttpRequest post() {
-        return new BasicHttpRequest(Method.POST.name(), host.getSchemeName(), authority, path);
+    public BasicHttpRequest request(String method) {
+        return new BasicHttpRequest(method, host.getSchemeName(), authority, path);
     }
 
     boolean isSecure() {

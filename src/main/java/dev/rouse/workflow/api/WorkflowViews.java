@@ -8,6 +8,7 @@ import dev.rouse.json.RawJson;
 import dev.rouse.paging.Page;
 import dev.rouse.paging.Paging;
 import dev.rouse.problem.Problem;
+import dev.rouse.template.JsonSlices;
 import dev.rouse.web.ReplyMemory;
 import dev.rouse.workflow.api.InstanceReader.Attempts;
 import dev.rouse.workflow.plan.Plan;
@@ -17,7 +18,9 @@ import dev.rouse.workflow.run.ProgressStore;
 import dev.rouse.workflow.run.TaskProgress;
 import dev.rouse.workflow.run.TaskResults;
 import dev.rouse.workflow.run.TaskState;
+import dev.rouse.workflow.run.WorkflowEngine;
 import dev.rouse.workflow.run.WorkflowRow;
+import dev.rouse.workflow.run.WorkflowState;
 import dev.rouse.workflow.run.WorkflowStore;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -77,7 +80,12 @@ class WorkflowViews {
     }
 
     private long resultBytes(WorkflowRow row) {
-        return Math.min(instances.bytesOf(row.id()), MAX_RESULT_BYTES);
+        return Math.min(instances.bytesOf(row.id()), MAX_RESULT_BYTES)
+                + (hasOutput(row) ? WorkflowEngine.MAX_OUTPUT : 0);
+    }
+
+    private boolean hasOutput(WorkflowRow row) {
+        return row.state() == WorkflowState.COMPLETED && plans.of(row.id()).output() != null;
     }
 
     private WorkflowView read(WorkflowRow row) {
@@ -98,7 +106,13 @@ class WorkflowViews {
             tasks.put(id, view(row, task, begun.get(id), tried, yielded.get(id), omitted.contains(id)));
         }
         return new WorkflowView(
-                row.summary(agents.nameOf(row.starterId())), workflows.inputOf(row.id()), row.errors(), tasks);
+                row.summary(agents.nameOf(row.starterId())),
+                row.overlap(),
+                row.replacedBy(),
+                workflows.inputOf(row.id()),
+                hasOutput(row) ? workflows.outputOf(row.id()) : JsonSlices.NULL,
+                row.errors(),
+                tasks);
     }
 
     Page<InstanceView> instances(WorkflowRow row, String task, Paging paging) {

@@ -15,12 +15,14 @@ import dev.rouse.problem.Problem;
 import dev.rouse.trigger.Addressing;
 import dev.rouse.trigger.SendContext;
 import dev.rouse.web.LongPolls;
+import dev.rouse.workflow.plan.Overlap;
 import dev.rouse.workflow.plan.Task;
 import dev.rouse.workflow.plan.TaskRequest;
 import dev.rouse.workflow.plan.WorkflowRequest;
 import dev.rouse.workflow.run.Plans;
 import dev.rouse.workflow.run.WorkflowEngine;
 import dev.rouse.workflow.run.WorkflowNotices;
+import dev.rouse.workflow.run.WorkflowOverlaps;
 import dev.rouse.workflow.run.WorkflowRow;
 import dev.rouse.workflow.run.WorkflowRows;
 import dev.rouse.workflow.run.WorkflowScheduler;
@@ -34,8 +36,10 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Starts, reads, cancels and retries workflows. An agent's key reaches only those that the agent started. */
 @Service
@@ -54,6 +58,7 @@ public class Workflows {
     private final WorkflowStore store;
     private final WorkflowRows rows;
     private final WorkflowEngine engine;
+    private final WorkflowOverlaps overlaps;
     private final WorkflowScheduler scheduler;
     private final WorkflowNotices notices;
     private final WorkflowViews views;
@@ -69,6 +74,7 @@ public class Workflows {
             WorkflowStore store,
             WorkflowRows rows,
             WorkflowEngine engine,
+            WorkflowOverlaps overlaps,
             WorkflowScheduler scheduler,
             WorkflowNotices notices,
             WorkflowViews views,
@@ -82,6 +88,7 @@ public class Workflows {
         this.store = store;
         this.rows = rows;
         this.engine = engine;
+        this.overlaps = overlaps;
         this.scheduler = scheduler;
         this.notices = notices;
         this.views = views;
@@ -90,22 +97,18 @@ public class Workflows {
         this.clock = clock;
     }
 
-    /** Answers after the commit. A repeat under the same source id gets the workflow that is there. */
+    /** Answers after the commit. A repeat under the same source id, or a skipped start, gets the workflow that is there. */
     public Started start(SendContext context, WorkflowRequest request) {
         acceptor.refuseIfOverloaded();
         Origin origin = permittedOrigin(context, request);
         plans.check(request);
-        UUID id = Ids.next(clock.instant());
+        // Minted once it has its turn, so that the workflow that replaces others is also the newest in lists.
+        Supplier<UUID> id = SingletonSupplier.of(() -> Ids.next(clock.instant()));
         WorkflowRow row = transactions.inTransaction(() -> {
-            if (!store.insert(id, origin, request)) {
-                return original(id, origin, request);
-            }
-            WorkflowRow inserted = rows.findById(id).orElseThrow();
-            notices.started(inserted);
-            scheduler.wakeAfterCommit();
-            return inserted;
+            List<UUID> rivals = overlaps.lockRivals(request.overlapOrDefault(), origin.senderId(), request.threadKey());
+            return store(id.get(), origin, request, rivals);
         });
-        return new Started(views.of(row), row.id().equals(id));
+        return new Started(views.of(row), row.id().equals(id.get()));
     }
 
     /** Refuses what {@link #start} would refuse, and starts nothing. */
@@ -172,6 +175,7 @@ public class Workflows {
                 caller, caller.agentId(), causedBy, before.summary("").threadKey()));
         chains.requireRoom(askedAt);
         return views.of(transactions.inTransaction(() -> {
+            overlaps.requireRoomToRetry(before);
             WorkflowRow row = find(caller, id, rows::findLockedById);
             // If the round has changed, a concurrent request or a replay of this one has already retried it.
             if (row.round() == before.round()) {
@@ -202,20 +206,32 @@ public class Workflows {
                 .orElseThrow(() -> Problem.notFound("workflow", id));
     }
 
-    /** The workflow that the insert conflicted with. After a replayed write, that is the new workflow itself. */
-    private WorkflowRow original(UUID id, Origin origin, WorkflowRequest request) {
+    private WorkflowRow store(UUID id, Origin origin, WorkflowRequest request, List<UUID> rivals) {
+        if (request.overlap() == Overlap.SKIP && !rivals.isEmpty()) {
+            return original(id, origin, request).orElseGet(() -> overlaps.skipFor(rivals.get(0)));
+        }
+        if (!store.insert(id, origin, request)) {
+            // Retention may have just deleted the original; the starter's next try then stores a new one.
+            return original(id, origin, request).orElseThrow(Problem::saturated);
+        }
+        overlaps.replace(rivals, id);
+        WorkflowRow inserted = rows.findById(id).orElseThrow();
+        notices.started(inserted);
+        scheduler.wakeAfterCommit();
+        return inserted;
+    }
+
+    /** The workflow that the request repeats. After a replayed write, that is the new workflow itself. */
+    private Optional<WorkflowRow> original(UUID id, Origin origin, WorkflowRequest request) {
         String sourceId = origin.sourceId();
-        // Retention may have just deleted the original; the starter's next try then stores a new one.
-        WorkflowRow original = (sourceId == null
-                        ? rows.findById(id)
-                        : rows.findByStarterIdAndSourceId(origin.senderId(), sourceId))
-                .orElseThrow(Problem::saturated);
-        store.difference(original, request).ifPresent(field -> {
+        Optional<WorkflowRow> found =
+                sourceId == null ? rows.findById(id) : rows.findByStarterIdAndSourceId(origin.senderId(), sourceId);
+        found.ifPresent(original -> store.difference(original, request).ifPresent(field -> {
             throw Problem.unprocessable(
                             "source_id_reused",
                             "already names workflow %s, which differs in %s".formatted(original.id(), field))
                     .in("source_id");
-        });
-        return original;
+        }));
+        return found;
     }
 }

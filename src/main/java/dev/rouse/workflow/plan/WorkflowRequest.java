@@ -1,5 +1,7 @@
 package dev.rouse.workflow.plan;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.rouse.json.Checks;
 import dev.rouse.json.RawJson;
 import dev.rouse.problem.Problem;
@@ -11,7 +13,7 @@ import tools.jackson.databind.annotation.JsonDeserialize;
 /**
  * A workflow as its starter states it.
  *
- * @param threadKey the thread of the closing notice
+ * @param threadKey the thread of the closing notice, within which {@code overlap} applies
  */
 public record WorkflowRequest(
         @Nullable String from,
@@ -19,7 +21,9 @@ public record WorkflowRequest(
         @Nullable String name,
         @Nullable String threadKey,
         @Nullable String causedBy,
+        @Nullable Overlap overlap,
         @Nullable RawJson input,
+        @Nullable RawJson output,
         @JsonDeserialize(using = TaskReader.class) List<TaskRequest> tasks)
         implements SendRequest {
 
@@ -27,8 +31,16 @@ public record WorkflowRequest(
         Checks.label("source_id", sourceId);
         Checks.label("name", name);
         Checks.label("thread_key", threadKey);
+        if (overlap != null && overlap != Overlap.ALLOW && threadKey == null) {
+            throw Problem.invalid("overlap", "needs a thread_key, which says with whom it overlaps")
+                    .withCode(Plan.INVALID);
+        }
         if (tasks == null || tasks.isEmpty()) {
             throw Problem.invalid("tasks", "needs at least one task").withCode(Plan.INVALID);
         }
+    }
+
+    public Overlap overlapOrDefault() {
+        return requireNonNullElse(overlap, Overlap.ALLOW);
     }
 }

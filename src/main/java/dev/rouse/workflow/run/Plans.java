@@ -62,8 +62,10 @@ public class Plans {
         // Loaded outside the cache's lock: a thread blocked on it could hold the last database connection.
         Sized sized = stored.getIfPresent(workflowId);
         if (sized == null) {
-            String tasks = store.tasksOf(workflowId);
-            sized = new Sized(Plan.of(List.of(Json.read(tasks, TaskRequest[].class))), tasks.length());
+            WorkflowStore.StatedPlan stated = store.planOf(workflowId);
+            sized = new Sized(
+                    Plan.of(List.of(Json.read(stated.tasks().text(), TaskRequest[].class)), stated.output()),
+                    stated.size());
             stored.put(workflowId, sized);
         }
         return sized.plan();
@@ -71,7 +73,7 @@ public class Plans {
 
     /** Makes every check that is possible before the workflow runs. */
     public Plan check(WorkflowRequest request) {
-        Plan plan = Plan.of(request.tasks());
+        Plan plan = Plan.of(request.tasks(), request.output());
         Map<List<String>, Integer> listSizes = sizesOfInputLists(plan, request.input());
         int instances = 0;
         for (Task task : plan.order()) {

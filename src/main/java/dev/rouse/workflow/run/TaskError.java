@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Why a task failed.
  *
- * @param task null only if Rouse itself failed, outside any one task
+ * @param task null if the workflow failed outside any one task: in its output, or by a fault in Rouse
  * @param errorCode the recipient's own code, or else the failure's category
  */
 public record TaskError(@Nullable String task, FailureKind kind, String errorCode, String error) {

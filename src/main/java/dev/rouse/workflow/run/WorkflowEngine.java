@@ -1,20 +1,28 @@
 package dev.rouse.workflow.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.delivery.Lineage;
 import dev.rouse.delivery.State;
 import dev.rouse.delivery.settlement.ManualActions;
+import dev.rouse.json.RawJson;
 import dev.rouse.problem.Problem;
+import dev.rouse.template.Template;
 import dev.rouse.workflow.plan.Plan;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Advances, cancels and retries a workflow. The caller holds its lock, in a transaction. */
 @Component
 public class WorkflowEngine {
 
+    public static final int MAX_OUTPUT = 1 << 20;
+
     private final Plans plans;
+    private final WorkflowStore workflows;
     private final ProgressStore store;
     private final WorkflowArrivals arrivals;
     private final WorkflowStep.Tools tools;
@@ -24,6 +32,7 @@ public class WorkflowEngine {
 
     WorkflowEngine(
             Plans plans,
+            WorkflowStore workflows,
             ProgressStore store,
             WorkflowArrivals arrivals,
             WorkflowStep.Tools tools,
@@ -31,6 +40,7 @@ public class WorkflowEngine {
             WorkflowNotices notices,
             DatabaseClock clock) {
         this.plans = plans;
+        this.workflows = workflows;
         this.store = store;
         this.arrivals = arrivals;
         this.tools = tools;
@@ -64,7 +74,7 @@ public class WorkflowEngine {
         if (run.hasFailed()) {
             stop(run, WorkflowState.FAILED);
         } else if (plan.tasks().keySet().stream().allMatch(run::isDone)) {
-            end(run, WorkflowState.COMPLETED);
+            complete(run, plan);
         }
     }
 
@@ -92,12 +102,31 @@ public class WorkflowEngine {
         arrivals.take(id).forEach(arrival -> recordOutcome(run, arrival));
         run.save();
         store.cancelRest(id);
-        end(run, ending);
+        end(run, ending, null);
     }
 
-    private void end(WorkflowRun run, WorkflowState ending) {
+    private void complete(WorkflowRun run, Plan plan) {
+        Template template = plan.output();
+        RawJson output = null;
+        if (template != null) {
+            try {
+                output = template.fillJson(tools.scopes().of(run, plan, template.references()));
+                if (output.text().getBytes(UTF_8).length > MAX_OUTPUT) {
+                    throw Problem.unprocessable(Template.TOO_LARGE, "is over the limit of 1 MiB");
+                }
+            } catch (Problem problem) {
+                run.fail(TaskError.of(null, problem.in("output")));
+                end(run, WorkflowState.FAILED, null);
+                return;
+            }
+            workflows.saveOutput(run.row.id(), output);
+        }
+        end(run, WorkflowState.COMPLETED, output);
+    }
+
+    private void end(WorkflowRun run, WorkflowState ending, @Nullable RawJson output) {
         run.row.end(ending, run.errors(), clock.instant());
-        notices.ended(run.row);
+        notices.ended(run.row, output);
     }
 
     private static void recordOutcome(WorkflowRun run, WorkflowArrivals.Arrival arrival) {

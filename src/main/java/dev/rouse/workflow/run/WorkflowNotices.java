@@ -32,7 +32,14 @@ public class WorkflowNotices {
             UUID workflowId,
             @Nullable String name,
             int continuedFailures,
-            @JsonUnwrapped @Nullable TaskError cause) {}
+            @JsonUnwrapped @Nullable TaskError cause,
+            @Nullable UUID replacedBy,
+            @Nullable RawJson output) {
+
+        Payload with(@Nullable RawJson value) {
+            return new Payload(workflowId, name, continuedFailures, cause, replacedBy, value);
+        }
+    }
 
     private final Notices notices;
     private final Alerts alerts;
@@ -56,12 +63,17 @@ public class WorkflowNotices {
         addEvent("workflow_retried", row);
     }
 
-    void ended(WorkflowRow row) {
+    /** A start was skipped, because this workflow runs. */
+    void skippedFor(WorkflowRow running) {
+        addEvent("workflow_skipped", running);
+    }
+
+    void ended(WorkflowRow row, @Nullable RawJson output) {
         String type = "workflow_" + EnumNames.of(row.state());
         Payload payload = addEvent(type, row);
         if (row.state() != WorkflowState.CANCELED) {
             Agent starter = agents.get(row.starterId());
-            Message message = message(type, row.summary(starter.name()), payload);
+            Message message = message(type, row.summary(starter.name()), payload.with(output));
             notices.send(List.of(new Notices.Notice(
                     starter,
                     starter.wakesOnNotice(),
@@ -78,7 +90,8 @@ public class WorkflowNotices {
     private Payload addEvent(String type, WorkflowRow row) {
         WorkflowSummary workflow = row.summary(agents.nameOf(row.starterId()));
         TaskError cause = row.state() == WorkflowState.FAILED ? row.errors().get(0) : null;
-        var payload = new Payload(workflow.id(), workflow.name(), workflow.continuedFailures(), cause);
+        var payload = new Payload(
+                workflow.id(), workflow.name(), workflow.continuedFailures(), cause, row.replacedBy(), null);
         events.add(type, row.starterId(), workflow.threadKey(), payload);
         return payload;
     }

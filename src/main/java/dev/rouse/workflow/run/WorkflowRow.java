@@ -5,6 +5,7 @@ import dev.rouse.delivery.Origin;
 import dev.rouse.delivery.TraceContext;
 import dev.rouse.json.EnumNames;
 import dev.rouse.json.Json;
+import dev.rouse.workflow.plan.Overlap;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
@@ -13,7 +14,7 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** A workflow without its plan and input, which are large and never change. Its row lock serializes all changes. */
+/** A workflow without its plan, input and output, which are large. Its row lock serializes all changes. */
 @Entity
 @Table(name = "workflow")
 public class WorkflowRow {
@@ -39,6 +40,8 @@ public class WorkflowRow {
     private @Nullable String traceparent;
     private @Nullable String tracestate;
     private String errors;
+    private String overlap;
+    private @Nullable UUID replacedBy;
 
     protected WorkflowRow() {}
 
@@ -64,6 +67,23 @@ public class WorkflowRow {
 
     public List<TaskError> errors() {
         return List.of(Json.read(errors, TaskError[].class));
+    }
+
+    public Overlap overlap() {
+        return EnumNames.parse(overlap, Overlap.class);
+    }
+
+    public @Nullable UUID replacedBy() {
+        return replacedBy;
+    }
+
+    @Nullable
+    String threadKey() {
+        return threadKey;
+    }
+
+    void replacedBy(UUID newer) {
+        replacedBy = newer;
     }
 
     Lineage lineage() {
@@ -100,6 +120,7 @@ public class WorkflowRow {
         }
         state = EnumNames.of(WorkflowState.RUNNING);
         errors = "[]";
+        replacedBy = null;
         endedAt = null;
         dueAt = now;
         round++;

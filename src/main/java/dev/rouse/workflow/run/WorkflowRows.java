@@ -18,7 +18,7 @@ public interface WorkflowRows extends Repository<WorkflowRow, UUID> {
 
     @NativeQuery("""
             select id, created_at, ended_at, due_at, starter_id, hops, round, continued_failures, state, source_id, name,
-                   thread_key, chain_id, traceparent, tracestate, errors
+                   thread_key, chain_id, traceparent, tracestate, errors, overlap, replaced_by
             from workflow
             where id = :id
             for no key update skip locked

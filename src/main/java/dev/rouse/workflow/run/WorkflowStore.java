@@ -3,6 +3,7 @@ package dev.rouse.workflow.run;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rouse.access.Caller;
+import dev.rouse.database.Rows;
 import dev.rouse.delivery.Origin;
 import dev.rouse.json.EnumNames;
 import dev.rouse.json.Json;
@@ -31,8 +32,8 @@ public class WorkflowStore {
 
     private static final String INSERT = """
             insert into workflow (id, created_at, due_at, starter_id, source_id, hops, chain_id, traceparent, tracestate,
-                                  name, thread_key, tasks, input)
-            values (?, rouse_now(), rouse_now(), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                                  name, thread_key, tasks, input, overlap, output_template)
+            values (?, rouse_now(), rouse_now(), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
             on conflict do nothing
             """;
     private static final String SUMMARIES = """
@@ -40,6 +41,13 @@ public class WorkflowStore {
                    upper(state) as state, continued_failures, created_at, ended_at, 0 as bytes
             from %s as w
             """;
+
+    record StatedPlan(RawJson tasks, @Nullable RawJson output) {
+
+        int size() {
+            return tasks.text().length() + (output == null ? 0 : output.text().length());
+        }
+    }
 
     private final JdbcClient jdbc;
     private final Pages pages;
@@ -63,12 +71,38 @@ public class WorkflowStore {
                         .param(request.threadKey())
                         .param(Json.write(request.tasks()))
                         .param(RawJson.textOf(request.input()))
+                        .param(EnumNames.of(request.overlapOrDefault()))
+                        .param(RawJson.textOf(request.output()))
                         .update()
                 == 1;
     }
 
-    String tasksOf(UUID id) {
-        return text("select tasks from workflow where id = ?", id);
+    StatedPlan planOf(UUID id) {
+        return jdbc.sql("select tasks, output_template from workflow where id = ?")
+                .param(id)
+                .query((row, number) -> new StatedPlan(
+                        new RawJson(row.getString("tasks")), RawJson.ofStored(row.getString("output_template"))))
+                .optional()
+                .orElseThrow(() -> Problem.notFound("workflow", id));
+    }
+
+    /** The starter's workflows that run under this thread key, the newest first. */
+    List<UUID> runningIn(int starterId, String threadKey) {
+        return jdbc.sql(
+                        "select id from workflow where starter_id = ? and thread_key = ? and ended_at is null order by id desc")
+                .params(starterId, threadKey)
+                .query((row, number) -> Rows.id(row, "id"))
+                .list();
+    }
+
+    void saveOutput(UUID id, RawJson output) {
+        jdbc.sql("update workflow set output = ? where id = ?")
+                .params(output.text(), id)
+                .update();
+    }
+
+    public RawJson outputOf(UUID id) {
+        return new RawJson(text("select coalesce(output, 'null') from workflow where id = ?", id));
     }
 
     public RawJson inputOf(UUID id) {
@@ -79,11 +113,16 @@ public class WorkflowStore {
     public Optional<String> difference(WorkflowRow row, WorkflowRequest request) {
         WorkflowSummary stored = row.summary("");
         RawJson input = requireNonNullElse(request.input(), JsonSlices.NULL);
+        StatedPlan plan = planOf(row.id());
         return Stream.of(
                         Map.entry("name", Objects.equals(stored.name(), request.name())),
                         Map.entry("thread_key", Objects.equals(stored.threadKey(), request.threadKey())),
                         Map.entry("input", inputOf(row.id()).sameValueAs(input)),
-                        Map.entry("tasks", new RawJson(tasksOf(row.id())).sameValueAs(RawJson.of(request.tasks()))))
+                        Map.entry("tasks", plan.tasks().sameValueAs(RawJson.of(request.tasks()))),
+                        Map.entry(
+                                "output",
+                                requireNonNullElse(plan.output(), JsonSlices.NULL)
+                                        .sameValueAs(requireNonNullElse(request.output(), JsonSlices.NULL))))
                 .filter(field -> !field.getValue())
                 .map(Map.Entry::getKey)
                 .findFirst();

@@ -66,7 +66,7 @@ class ConnectionsTest {
                 .get(30, SECONDS)
                 .execute(
                         new BasicClientExchangeHandler<>(
-                                new BasicRequestProducer(target.post(), null),
+                                new BasicRequestProducer(target.request("POST"), null),
                                 new BasicResponseConsumer<>(new DiscardingEntityConsumer<Void>()),
                                 callback),
                         HttpClientContext.create());

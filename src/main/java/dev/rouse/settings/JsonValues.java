@@ -3,6 +3,7 @@ package dev.rouse.settings;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
@@ -12,26 +13,34 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
 /**
- * Gives the values in a condition their YAML types. All other scalars of rouse.yaml are read as text, but a condition
- * must tell {@code false} from {@code "false"}.
+ * Gives YAML types to the values that stand for JSON: in a condition, a body, a payload, an input or an output. All
+ * other scalars of rouse.yaml are read as text, but these must tell {@code false} from {@code "false"}.
  */
-final class ConditionValues {
+final class JsonValues {
 
-    private static final Set<String> VALUE_FIELDS = Set.of("equals", "not_equals", "in");
+    /** By the field that shows what a mapping is, its fields that hold JSON. */
+    private static final Map<String, Set<String>> JSON_FIELDS = Map.of(
+            "ref", Set.of("equals", "not_equals", "in"),
+            "url", Set.of("body"),
+            "to", Set.of("payload"),
+            "topic", Set.of("payload"),
+            "agent", Set.of("payload", "for_each"),
+            "tasks", Set.of("input", "output"));
+
     private static final Map<Tag, Pattern> TYPES = Map.of(
             Tag.BOOL, Pattern.compile("true|false", Pattern.CASE_INSENSITIVE),
             Tag.INT, Pattern.compile("-?(0|[1-9]\\d*)"),
             Tag.FLOAT, Pattern.compile("-?(0|[1-9]\\d*)\\.\\d+"));
 
-    private ConditionValues() {}
+    private JsonValues() {}
 
-    /** Does nothing unless the mapping is a condition, which its {@code ref} shows. */
     static void addTypes(MappingNode mapping) {
-        if (mapping.getValue().stream().anyMatch(field -> nameOf(field).equals("ref"))) {
-            mapping.getValue().stream()
-                    .filter(field -> VALUE_FIELDS.contains(nameOf(field)))
-                    .forEach(field -> addType(field.getValueNode()));
-        }
+        Set<String> names = mapping.getValue().stream()
+                .flatMap(field -> JSON_FIELDS.getOrDefault(nameOf(field), Set.of()).stream())
+                .collect(Collectors.toSet());
+        mapping.getValue().stream()
+                .filter(field -> names.contains(nameOf(field)))
+                .forEach(field -> addType(field.getValueNode()));
     }
 
     private static void addType(Node node) {
@@ -42,7 +51,7 @@ final class ConditionValues {
                 }
             });
         } else if (!node.isTwoStepsConstruction()) { // An anchor that refers to itself is refused later.
-            children(node).forEach(ConditionValues::addType);
+            children(node).forEach(JsonValues::addType);
         }
     }
 

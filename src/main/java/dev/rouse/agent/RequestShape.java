@@ -1,0 +1,76 @@
+package dev.rouse.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.rouse.json.Checks;
+import dev.rouse.json.RawJson;
+import dev.rouse.problem.Problem;
+import dev.rouse.template.CallReferences;
+import dev.rouse.template.Reference;
+import dev.rouse.template.Template;
+import dev.rouse.template.TemplateFields;
+import dev.rouse.template.UrlTemplate;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** An HTTP transport's URL and body as templates over the call. */
+public final class RequestShape {
+
+    public record Filled(String url, byte[] body) {}
+
+    private final UrlTemplate url;
+    private final @Nullable Template body;
+    private final boolean sendsCall;
+
+    public RequestShape(String url, Transport.Http.Method method, @Nullable JsonNode body) {
+        var fields = new TemplateFields(CallReferences.ROOTS_WITH_TOKEN);
+        this.url = fields.url("url", url);
+        this.body = body == null ? null : fields.json("body", RawJson.of(body)).withNullAsEmpty();
+        this.sendsCall = body == null && method != Transport.Http.Method.GET && method != Transport.Http.Method.DELETE;
+        if (body != null && method == Transport.Http.Method.GET) {
+            throw Problem.invalid("body", "cannot be sent with GET; put the references in the URL's query");
+        }
+        if (body != null && !body.isContainer() && !requireNonNull(this.body).isOneReference()) {
+            throw Problem.invalid("body", "must be an object, a list or one reference, and not JSON written as text");
+        }
+    }
+
+    /** Refuses what could never be sent. */
+    void check(boolean reportsLater) {
+        HttpChecks.url(url.fill(reference -> RawJson.of("x")));
+        if (reportsLater && !sendsCall && references().noneMatch(CallReferences::givesToken)) {
+            throw Problem.invalid("async", "needs ${call.attempt_token} in body, or the recipient could not report");
+        }
+    }
+
+    /** Whether the call goes as it is to a fixed URL. */
+    public boolean isPlain() {
+        return sendsCall && url.references().findAny().isEmpty();
+    }
+
+    /** Throws a {@link Problem} if this call does not fit. */
+    public Filled fill(RawJson call) {
+        Function<Reference, RawJson> values = CallReferences.valuesIn(call, references());
+        String address = in("url", () -> url.fill(values));
+        Checks.length("url", address, HttpChecks.MAX_LENGTH);
+        Template template = body;
+        String text = template != null ? in("body", () -> template.fill(values)) : sendsCall ? call.text() : "";
+        return new Filled(address, text.getBytes(UTF_8));
+    }
+
+    private Stream<Reference> references() {
+        return Stream.concat(url.references(), body == null ? Stream.empty() : body.references());
+    }
+
+    private static String in(String field, Supplier<String> fill) {
+        try {
+            return fill.get();
+        } catch (Problem problem) {
+            throw problem.in(field);
+        }
+    }
+}

@@ -87,6 +87,7 @@ class AgentPages {
                 null,
                 null,
                 null,
+                null,
                 null);
         TriggerView trigger =
                 intake.accept(SendContext.by(Caller.ADMIN), request).join().trigger();

@@ -32,6 +32,10 @@ public record Message(
                 .toList();
     }
 
+    public Message inThread(@Nullable String otherKey) {
+        return new Message(type, priority, otherKey, subject, content, payload);
+    }
+
     /** Roughly the bytes that it takes. */
     int size() {
         return length(subject) + length(content) + length(RawJson.textOf(payload));

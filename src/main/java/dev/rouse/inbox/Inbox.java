@@ -100,6 +100,9 @@ public class Inbox {
                 .where("type = ?", filter.type())
                 .whereIndexed("thread_key = ?", filter.threadKey())
                 .where("id > ?", paging.after(0, UUID::fromString));
+        if (caller.attempt() != null) {
+            listing.where("id <> ?", caller.attempt().deliveryId());
+        }
         if (filter.status() == Status.UNREAD && caller.attempt() != null) {
             // Otherwise a command that reads and marks until its inbox is empty would never end.
             listing.where(NOT_MARKED_BY, caller.attempt().deliveryId());

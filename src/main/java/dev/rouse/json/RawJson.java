@@ -31,9 +31,13 @@ public record RawJson(@JsonValue @JsonRawValue String text) {
         return json == null ? null : json.text;
     }
 
+    public boolean isString() {
+        return text.startsWith("\"");
+    }
+
     /** A string without its quotes, and any other value as its JSON. */
     public String plainText() {
-        return text.startsWith("\"") ? Json.read(text, String.class) : text;
+        return isString() ? Json.read(text, String.class) : text;
     }
 
     /** Whether the two differ at most in key order and spelling. It hashes, since a tree can take 30 times the memory. */

@@ -4,7 +4,6 @@ import dev.rouse.json.Json;
 import dev.rouse.openapi.Schemas;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.springframework.core.ResolvableType;
 import tools.jackson.core.type.TypeReference;
@@ -15,7 +14,23 @@ import tools.jackson.databind.node.ObjectNode;
 /** The API's schemas as tools declare them. Not every client resolves references, so they are inlined. */
 final class ToolSchemas {
     // These take any JSON, but a model that is given no type tends to send its JSON as a string.
-    private static final Set<String> USUALLY_OBJECTS = Set.of("payload", "input", "output");
+    private static final Map<String, String> USUAL_TYPES = Map.of(
+            "payload",
+            "object",
+            "input",
+            "object",
+            "output",
+            "object",
+            "result",
+            "string",
+            "error",
+            "string",
+            "error_type",
+            "string",
+            "error_code",
+            "string",
+            "retry_after",
+            "number");
 
     private final Schemas schemas = new Schemas();
 
@@ -70,10 +85,11 @@ final class ToolSchemas {
 
         for (Map.Entry<String, JsonNode> field : schema.path("properties").properties()) {
             ObjectNode plain = plain(field.getValue());
-            field.setValue(
-                    USUALLY_OBJECTS.contains(field.getKey())
-                            ? plain.put("type", "object").put("additionalProperties", true)
-                            : plain);
+            String usual = USUAL_TYPES.get(field.getKey());
+            if (usual != null) {
+                plain.put("type", usual);
+            }
+            field.setValue("object".equals(usual) ? plain.put("additionalProperties", true) : plain);
         }
         return schema.has("items") ? schema.set("items", plain(schema.path("items"))) : schema;
     }

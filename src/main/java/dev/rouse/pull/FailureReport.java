@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The body of {@code /fail}: a failure envelope. Its field names are checked here, and the classifier reads the values. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
-record FailureReport(
+public record FailureReport(
         @Nullable Boolean success,
         @Nullable RawJson error,
         @Nullable RawJson errors,
@@ -19,7 +19,7 @@ record FailureReport(
 
     static final FailureReport EMPTY = new FailureReport(null, null, null, null, null, null, null, null);
 
-    FailureReport {
+    public FailureReport {
         if (Boolean.TRUE.equals(success)) {
             throw Problem.invalid("success", "must be false here; report a success with /complete");
         }

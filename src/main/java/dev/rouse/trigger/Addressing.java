@@ -6,15 +6,19 @@ import dev.rouse.agent.Agents;
 import dev.rouse.agent.SendPermissions;
 import dev.rouse.agent.Subscriptions;
 import dev.rouse.agent.policy.SendPermission;
+import dev.rouse.database.Ids;
 import dev.rouse.delivery.Lineage;
 import dev.rouse.delivery.Origin;
+import dev.rouse.delivery.Trigger;
 import dev.rouse.delivery.queue.Chains;
 import dev.rouse.delivery.queue.QueueCounts;
+import dev.rouse.delivery.queue.Triggers;
 import dev.rouse.problem.Problem;
 import dev.rouse.problem.Texts;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -31,12 +35,19 @@ public class Addressing {
     private final SendPermissions permissions;
     private final Subscriptions subscriptions;
     private final QueueCounts queueCounts;
+    private final Triggers triggers;
 
-    Addressing(Agents agents, SendPermissions permissions, Subscriptions subscriptions, QueueCounts queueCounts) {
+    Addressing(
+            Agents agents,
+            SendPermissions permissions,
+            Subscriptions subscriptions,
+            QueueCounts queueCounts,
+            Triggers triggers) {
         this.subscriptions = subscriptions;
         this.agents = agents;
         this.permissions = permissions;
         this.queueCounts = queueCounts;
+        this.triggers = triggers;
     }
 
     /** @param placeOf finds the request's place in a chain */
@@ -51,6 +62,16 @@ public class Addressing {
         int senderId = senderId(caller, request.from());
         Lineage lineage = placeOf.apply(new Chains.Clues(caller, senderId, request.causedBy(), request.threadKey()));
         return new Origin(senderId, key == null ? sourceId : key, lineage, context.trace(), null);
+    }
+
+    /** The thread of the attempt whose key this is, in which its sends stay unless they name another. */
+    public @Nullable String threadOf(Caller caller) {
+        if (caller.attempt() == null) {
+            return null;
+        }
+        UUID triggerId = Ids.triggerOf(caller.attempt().deliveryId());
+        Trigger running = triggers.findHeads(List.of(triggerId)).get(triggerId);
+        return running == null ? null : running.message().threadKey();
     }
 
     /** Refuses names that the caller may not send to, whether such agents exist or not. */

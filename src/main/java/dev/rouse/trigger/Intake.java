@@ -10,6 +10,7 @@ import dev.rouse.database.DatabaseClock;
 import dev.rouse.database.Ids;
 import dev.rouse.database.RetryingTransactions;
 import dev.rouse.delivery.Lineage;
+import dev.rouse.delivery.Message;
 import dev.rouse.delivery.NewDelivery;
 import dev.rouse.delivery.Origin;
 import dev.rouse.delivery.Trigger;
@@ -54,8 +55,24 @@ public class Intake {
     /**
      * @param to the recipients that the sender named
      * @param isNew false if the trigger is already known to be a repeat
+     * @param inheritsThread it names no thread, and so is in that of the attempt that sends it
      */
-    private record Draft(Trigger trigger, String from, Collection<String> to, List<Agent> recipients, boolean isNew) {
+    private record Draft(
+            Trigger trigger,
+            String from,
+            Collection<String> to,
+            List<Agent> recipients,
+            boolean isNew,
+            boolean inheritsThread) {
+
+        /** The first field in which a repeat differs. Another attempt may repeat it from another thread. */
+        Optional<String> differenceFrom(Trigger original) {
+            Message message = inheritsThread
+                    ? trigger.message().inThread(original.message().threadKey())
+                    : trigger.message();
+            return original.differenceFrom(
+                    Trigger.of(trigger.id(), trigger.origin(), message, trigger.options(), trigger.createdAt()));
+        }
 
         Submission submission() {
             return new Submission(trigger, recipients);
@@ -104,7 +121,7 @@ public class Intake {
 
     /** Shares its commit with concurrent requests, unless it is large or the limits of its chain may yet refuse it. */
     public CompletableFuture<Accepted> accept(SendContext context, TriggerRequest request) {
-        Draft draft = draft(context, request, chains::placeOf, null);
+        Draft draft = draft(context, request, chains::placeOf, addressing.threadOf(context.caller()), null);
         if (Chains.isLimited(draft.trigger().origin().lineage())
                 || draft.submission().isBroadcast()) {
             return CompletableFuture.completedFuture(
@@ -147,11 +164,14 @@ public class Intake {
             IntFunction<@Nullable UUID> givenId) {
         Map<Chains.Clues, Lineage> places = new HashMap<>();
         Function<Chains.Clues, Lineage> placeOf = clues -> places.computeIfAbsent(clues, chains::placeOf);
+        String attemptsThread = addressing.threadOf(context.caller());
         List<Draft> drafts = new ArrayList<>();
         int deliveries = 0;
         for (TriggerRequest request : requests) {
             int index = drafts.size();
-            Draft draft = at(placeInBody.apply(index), () -> draft(context, request, placeOf, givenId.apply(index)));
+            Draft draft = at(
+                    placeInBody.apply(index),
+                    () -> draft(context, request, placeOf, attemptsThread, givenId.apply(index)));
             drafts.add(draft);
             deliveries += draft.recipients().size();
             Checks.count("triggers", deliveries, MAX_DELIVERIES, "deliveries or more");
@@ -182,12 +202,15 @@ public class Intake {
             SendContext context,
             TriggerRequest request,
             Function<Chains.Clues, Lineage> placeOf,
+            @Nullable String attemptsThread,
             @Nullable UUID givenId) {
         addressing.requirePermission(context.caller(), request.namedRecipients());
         Origin origin = addressing.origin(context, request, placeOf);
         Instant now = givenId == null ? clock.instant() : Ids.mintedAt(givenId);
-        Trigger trigger = Trigger.of(
-                givenId == null ? Ids.next(now) : givenId, origin, request.message(), request.options(now), now);
+        boolean inheritsThread = request.threadKey() == null && context.caller().attempt() != null;
+        Message message = inheritsThread ? request.message().inThread(attemptsThread) : request.message();
+        Trigger trigger =
+                Trigger.of(givenId == null ? Ids.next(now) : givenId, origin, message, request.options(now), now);
         Optional<List<Agent>> recipients =
                 recipientsUnlessRepeated(trigger, () -> addressing.recipients(context.caller(), request));
         return new Draft(
@@ -195,7 +218,8 @@ public class Intake {
                 agents.nameOf(origin.senderId()),
                 request.namedRecipients(),
                 recipients.orElse(List.of()),
-                recipients.isPresent());
+                recipients.isPresent(),
+                inheritsThread);
     }
 
     /** Most repeats are found by the insert. These are the two kinds that would not be. */
@@ -226,7 +250,7 @@ public class Intake {
     private Accepted repeat(Draft draft, int resultBytes) {
         // Retention may have taken the original this very moment; the sender's next try then stores a new one.
         Trigger original = triggers.lockOriginalOf(draft.trigger()).orElseThrow(Problem::saturated);
-        original.differenceFrom(draft.trigger()).ifPresent(field -> {
+        draft.differenceFrom(original).ifPresent(field -> {
             throw Problem.unprocessable(
                             "source_id_reused",
                             "already names trigger %s, which has another %s".formatted(original.id(), field))

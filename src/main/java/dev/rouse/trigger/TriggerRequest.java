@@ -44,6 +44,7 @@ public record TriggerRequest(
         @Nullable Instant notBefore,
         @Nullable Duration ttl,
         @Nullable Boolean wake,
+        @Nullable Boolean reply,
         @Nullable Retry retry,
         @Nullable Duration timeout,
         @Nullable String causedBy)
@@ -110,7 +111,7 @@ public record TriggerRequest(
                 !Boolean.FALSE.equals(wake),
                 delay == null ? notBefore : now.plus(delay),
                 new PolicyOverrides(retry, timeout, null, ttl),
-                false,
+                Boolean.TRUE.equals(reply),
                 topic);
     }
 }

@@ -18,6 +18,7 @@ public record TriggerView(
         @Nullable String sourceId,
         @JsonUnwrapped Message message,
         boolean wake,
+        boolean reply,
         @Nullable Instant notBefore,
         Instant createdAt,
         List<DeliveryView> deliveries) {
@@ -31,6 +32,7 @@ public record TriggerView(
                 trigger.origin().sourceId(),
                 trigger.message(),
                 trigger.options().wake(),
+                trigger.options().reply(),
                 trigger.options().notBefore(),
                 trigger.createdAt(),
                 deliveries);

@@ -54,7 +54,7 @@ retryDelivery:
   parameters: *delivery
 
 listAgents:
-  description: An agent key is shown the names of those that it may send to.
+  description: An agent key is shown the names and descriptions of those that it may send to.
   replies: {200: The agents.}
 getAgent:
   description: An agent key can read only its own agent, and is not shown its transport.
@@ -107,7 +107,7 @@ getInbox:
     type: Only messages of this type.
     thread_key: *onlyThread
 markRead:
-  description: A waiting workflow task is left to run. Marks made with an attempt's key count once that attempt succeeds.
+  description: A workflow task, or a message with `reply`, is left to run. Marks made with an attempt's key count once that attempt succeeds.
   replies: {200: What was marked.}
   example: {ids: [01a2dc28-7e1c-75ac-83d1-104200000004]}
 listThreads:

@@ -58,7 +58,7 @@ class AttemptMarksTest extends WithSender {
         assertThat(mark(attempt, "lumen", seen)).isEqualTo(3);
 
         assertThat(unread("lumen")).hasSize(5);
-        assertThat(texts(attempt.items("agents/lumen/inbox"), "/id")).containsExactly(running, task);
+        assertThat(texts(attempt.items("agents/lumen/inbox"), "/id")).containsExactly(task);
         COMMAND.exit(running, 0);
         api.awaitState(running, "delivered");
         assertThat(jobs).map(api::delivery).allSatisfy(job -> {

@@ -13,7 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Sends messages from {@code system}, within the caller's transaction. */
+/** Sends what Rouse owes, within the caller's transaction: messages from {@code system}, and replies. */
 @Component
 public class Notices {
 
@@ -28,6 +28,9 @@ public class Notices {
             @Nullable String once,
             Lineage lineage) {}
 
+    /** It wakes its reader, as far as the limits of its chain allow. */
+    public record Reply(Origin origin, Agent reader, Message message) {}
+
     private final TriggerWriter writer;
     private final Chains chains;
     private final DatabaseClock clock;
@@ -39,14 +42,27 @@ public class Notices {
     }
 
     public void send(List<Notice> notices) {
-        List<NewDelivery> deliveries = notices.stream().map(this::address).toList();
+        write(notices.stream().map(this::address).toList());
+    }
+
+    public void reply(List<Reply> replies) {
+        write(replies.stream()
+                .map(reply -> address(reply.origin(), reply.reader(), true, reply.message()))
+                .toList());
+    }
+
+    private void write(List<NewDelivery> deliveries) {
         writer.write(deliveries.stream().map(NewDelivery::trigger).toList(), deliveries);
     }
 
     private NewDelivery address(Notice notice) {
         var origin = new Origin(Agent.SYSTEM_ID, notice.once(), notice.lineage(), TraceContext.NONE, null);
-        boolean wake = notice.wake() && chains.tryAdmit(notice.lineage(), 1);
-        DeliveryOptions options = wake ? DeliveryOptions.USUAL : DeliveryOptions.INBOX_ONLY;
-        return writer.address(Trigger.mint(origin, notice.message(), options, clock.instant()), notice.reader());
+        return address(origin, notice.reader(), notice.wake(), notice.message());
+    }
+
+    private NewDelivery address(Origin origin, Agent reader, boolean wake, Message message) {
+        boolean wakes = wake && chains.tryAdmit(origin.lineage(), 1);
+        DeliveryOptions options = wakes ? DeliveryOptions.USUAL : DeliveryOptions.INBOX_ONLY;
+        return writer.address(Trigger.mint(origin, message, options, clock.instant()), reader);
     }
 }

@@ -18,6 +18,13 @@ public class Triggers {
 
     private static final RowMapper<Trigger> MAPPER = (row, number) -> Trigger.read(row, "id");
 
+    private static final String HEADS = """
+            select id, created_at, sender_id, source_id, hops, chain_id, traceparent, tracestate, workflow_id, type,
+                   priority, thread_key, terms, size, null::bytea as subject, null::bytea as content, null as payload
+            from trigger
+            where id = any(:ids::uuid[])
+            """;
+
     private final JdbcClient jdbc;
 
     Triggers(JdbcClient jdbc) {
@@ -51,15 +58,16 @@ public class Triggers {
     }
 
     /** Without subject, content and payload, so that many fit in memory. */
+    public Map<UUID, Trigger> findHeads(Collection<UUID> ids) {
+        return byId(HEADS, ids);
+    }
+
     public Map<UUID, Trigger> lockHeads(Collection<UUID> ids) {
-        return jdbc.sql("""
-                select id, created_at, sender_id, source_id, hops, chain_id, traceparent, tracestate, workflow_id, type,
-                       priority, thread_key, terms, size, null::bytea as subject, null::bytea as content,
-                       null as payload
-                from trigger
-                where id = any(:ids::uuid[])
-                for key share
-                """).param("ids", Columns.idArray(ids)).query(MAPPER).list().stream()
+        return byId(HEADS + "for key share", ids);
+    }
+
+    private Map<UUID, Trigger> byId(String query, Collection<UUID> ids) {
+        return jdbc.sql(query).param("ids", Columns.idArray(ids)).query(MAPPER).list().stream()
                 .collect(Collectors.toMap(Trigger::id, trigger -> trigger));
     }
 }

@@ -121,6 +121,10 @@ class FailureNotices {
                 RawJson.of(payload));
         Agent sender = agents.get(delivery.senderId());
         return new Notices.Notice(
-                sender, sender.wakesOnNotice(), message, "failed:" + delivery.id() + ":" + delivery.round(), lineage);
+                sender,
+                delivery.reply() || sender.wakesOnNotice(),
+                message,
+                "failed:" + delivery.id() + ":" + delivery.round(),
+                lineage);
     }
 }

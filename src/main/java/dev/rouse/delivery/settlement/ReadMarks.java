@@ -33,7 +33,7 @@ class ReadMarks {
                 set behind = true
                 where id = any(array(
                     select id from open_delivery
-                    where id = any(:ids::uuid[]) and state <> 'running' and workflow_id is null
+                    where id = any(:ids::uuid[]) and state <> 'running' and workflow_id is null and not reply
                     order by id
                     for no key update))
                 returning id
@@ -60,10 +60,11 @@ class ReadMarks {
         this.jdbc = jdbc;
     }
 
-    /** A running delivery is left to its attempt, and a waiting task to its workflow, which needs its result. */
+    /** A running delivery is left to its attempt, and one whose result a workflow or its sender awaits is left to run. */
     Marked mark(Collection<UUID> ids) {
         List<Outcome.Read> waiting = open.lock(ids).stream()
-                .filter(delivery -> delivery.state() != State.RUNNING && delivery.workflowId() == null)
+                .filter(delivery ->
+                        delivery.state() != State.RUNNING && delivery.workflowId() == null && !delivery.reply())
                 .map(Outcome.Read::new)
                 .toList();
         return new Marked(

@@ -98,15 +98,17 @@ public class Workflows {
     }
 
     /** Answers after the commit. A repeat under the same source id, or a skipped start, gets the workflow that is there. */
-    public Started start(SendContext context, WorkflowRequest request) {
+    public Started start(SendContext context, WorkflowRequest stated) {
         acceptor.refuseIfOverloaded();
+        boolean inheritsThread = stated.threadKey() == null && context.caller().attempt() != null;
+        WorkflowRequest request = inheritsThread ? stated.inThread(addressing.threadOf(context.caller())) : stated;
         Origin origin = permittedOrigin(context, request);
         plans.check(request);
         // Minted once it has its turn, so that the workflow that replaces others is also the newest in lists.
         Supplier<UUID> id = SingletonSupplier.of(() -> Ids.next(clock.instant()));
         WorkflowRow row = transactions.inTransaction(() -> {
             List<UUID> rivals = overlaps.lockRivals(request.overlapOrDefault(), origin.senderId(), request.threadKey());
-            return store(id.get(), origin, request, rivals);
+            return store(id.get(), origin, request, inheritsThread, rivals);
         });
         return new Started(views.of(row), row.id().equals(id.get()));
     }
@@ -206,13 +208,14 @@ public class Workflows {
                 .orElseThrow(() -> Problem.notFound("workflow", id));
     }
 
-    private WorkflowRow store(UUID id, Origin origin, WorkflowRequest request, List<UUID> rivals) {
+    private WorkflowRow store(
+            UUID id, Origin origin, WorkflowRequest request, boolean inheritsThread, List<UUID> rivals) {
         if (request.overlap() == Overlap.SKIP && !rivals.isEmpty()) {
-            return original(id, origin, request).orElseGet(() -> overlaps.skipFor(rivals.get(0)));
+            return original(id, origin, request, inheritsThread).orElseGet(() -> overlaps.skipFor(rivals.get(0)));
         }
         if (!store.insert(id, origin, request)) {
             // Retention may have just deleted the original; the starter's next try then stores a new one.
-            return original(id, origin, request).orElseThrow(Problem::saturated);
+            return original(id, origin, request, inheritsThread).orElseThrow(Problem::saturated);
         }
         overlaps.replace(rivals, id);
         WorkflowRow inserted = rows.findById(id).orElseThrow();
@@ -221,17 +224,25 @@ public class Workflows {
         return inserted;
     }
 
-    /** The workflow that the request repeats. After a replayed write, that is the new workflow itself. */
-    private Optional<WorkflowRow> original(UUID id, Origin origin, WorkflowRequest request) {
+    /**
+     * The workflow that the request repeats. After a replayed write, that is the new workflow itself.
+     *
+     * @param inheritsThread its thread is only that of the attempt that sends it, and so may differ
+     */
+    private Optional<WorkflowRow> original(UUID id, Origin origin, WorkflowRequest request, boolean inheritsThread) {
         String sourceId = origin.sourceId();
         Optional<WorkflowRow> found =
                 sourceId == null ? rows.findById(id) : rows.findByStarterIdAndSourceId(origin.senderId(), sourceId);
-        found.ifPresent(original -> store.difference(original, request).ifPresent(field -> {
-            throw Problem.unprocessable(
-                            "source_id_reused",
-                            "already names workflow %s, which differs in %s".formatted(original.id(), field))
-                    .in("source_id");
-        }));
+        found.ifPresent(original -> {
+            WorkflowRequest repeat =
+                    inheritsThread ? request.inThread(original.summary("").threadKey()) : request;
+            store.difference(original, repeat).ifPresent(field -> {
+                throw Problem.unprocessable(
+                                "source_id_reused",
+                                "already names workflow %s, which differs in %s".formatted(original.id(), field))
+                        .in("source_id");
+            });
+        });
         return found;
     }
 }

@@ -40,6 +40,10 @@ public record WorkflowRequest(
         }
     }
 
+    public WorkflowRequest inThread(@Nullable String otherKey) {
+        return new WorkflowRequest(from, sourceId, name, otherKey, causedBy, overlap, input, output, tasks);
+    }
+
     public Overlap overlapOrDefault() {
         return requireNonNullElse(overlap, Overlap.ALLOW);
     }

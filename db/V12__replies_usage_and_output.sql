@@ -1,2 +1,23 @@
 -- The trigger asks for a reply. Kept here so that ending a delivery, or merging it, needs no look at the trigger.
 alter table open_delivery add reply boolean not null default false;
+
+-- The end of what each attempt of a command has printed, masked, in pieces of a few KiB.
+create table attempt_output (
+    delivery_id uuid        not null,
+    serial      integer     not null,
+    -- Offsets in all the bytes that the attempt printed, on either stream, before they were masked.
+    end_offset  bigint      not null,
+    length      integer     not null,
+    attempt     integer     not null,
+    at          timestamptz not null,
+    stream      text        not null,
+    text        bytea       not null,
+    primary key (delivery_id, serial, end_offset)
+);
+do $$
+begin
+    alter table attempt_output alter text set compression lz4;
+exception when feature_not_supported then
+    alter table attempt_output alter text set storage external;
+end
+$$;

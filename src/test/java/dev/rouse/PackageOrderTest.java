@@ -48,6 +48,7 @@ class PackageOrderTest {
             "maintenance",
             "transport.http",
             "transport",
+            "output",
             "dispatch",
             "pull",
             "trigger",

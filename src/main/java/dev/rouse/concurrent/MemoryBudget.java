@@ -28,6 +28,8 @@ public final class MemoryBudget {
         /** Recipients' replies, as they arrive. */
         HTTP_REPLIES,
         COMMAND_OUTPUT,
+        /** What commands have printed, until it is stored for others to read. */
+        LIVE_OUTPUT,
         /** Outcomes, from when they are parsed until they are stored. */
         OUTCOMES;
 

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import tools.jackson.core.io.JsonStringEncoder;
 
@@ -21,15 +22,28 @@ public final class KnownSecrets {
     /** A secret is looked up by this many of its last characters, so a shorter one is not masked. */
     private static final int ENDING_CHARS = 6;
 
+    /** The start of a secret is recognized from this many characters on. */
+    public static final int BEGINNING_CHARS = 4;
+
     private static final int FILTER_BITS = 18;
-    private static final int MAX_RECENT = 50_000;
+    private static final int MAX_RECENT = 100_000;
 
     /** Masking a default password such as "postgres" or "123456" would garble ordinary text, and hide nothing. */
     private static final Pattern COMMON_TEXT = Pattern.compile("[A-Za-z][a-z]{0,7}|\\d{1,7}");
 
     /** Rouse makes these without end, and knows them by their form. */
     private static final Pattern ISSUED =
-            Pattern.compile("(rouse_attempt_)[0-9a-f-]{36}_[\\w-]++|(whsec_)[A-Za-z0-9+/]{43}=");
+            Pattern.compile("(?<=rouse_attempt_)[0-9a-f-]{36}_[\\w-]++|(?<=whsec_)[A-Za-z0-9+/]{43}=");
+
+    private static final String ATTEMPT_KEY = "rouse_attempt_";
+    private static final String SIGNING_SECRET = "whsec_";
+    private static final List<String> ISSUED_PREFIXES = List.of(ATTEMPT_KEY, SIGNING_SECRET);
+    private static final Pattern ISSUED_CHARS = Pattern.compile("[\\w+/=-]*+");
+    private static final int LONGEST_ISSUED = 120;
+
+    private static final AtomicInteger LONGEST = new AtomicInteger(LONGEST_ISSUED);
+
+    // Each spelling is in these twice: under its ending, and under the complement of its beginning.
 
     private static final Map<Long, Set<String>> PERMANENT = new ConcurrentHashMap<>();
     private static final Map<Long, Set<String>> RECENT = Caffeine.newBuilder()
@@ -41,6 +55,8 @@ public final class KnownSecrets {
 
     /** Spares nearly every position in a text the look-up in the maps. */
     private static final boolean[] MAY_END_SECRET = new boolean[1 << FILTER_BITS];
+
+    private static final boolean[] MAY_BEGIN_SECRET = new boolean[1 << FILTER_BITS];
 
     private KnownSecrets() {}
 
@@ -68,10 +84,53 @@ public final class KnownSecrets {
 
     /** Replaces each secret with {@code ***}. */
     public static String mask(String text) {
-        String masked = maskValues(text);
-        return masked.contains("rouse_attempt_") || masked.contains("whsec_")
-                ? ISSUED.matcher(masked).replaceAll("$1$2***")
-                : masked;
+        return mask(text, 0);
+    }
+
+    /** The text from an index on, masked. What comes before only shows whether that index lies within a secret. */
+    public static String mask(String text, int from) {
+        var secret = new BitSet(0);
+        markValues(text, secret);
+        if (text.contains(ATTEMPT_KEY) || text.contains(SIGNING_SECRET)) {
+            ISSUED.matcher(text).results().forEach(found -> secret.set(found.start(), found.end()));
+        }
+        if (secret.isEmpty()) {
+            return text.substring(from);
+        }
+        var masked = new StringBuilder();
+        int copied = from;
+        for (int start = secret.nextSetBit(from); start >= 0; start = secret.nextSetBit(copied)) {
+            masked.append(text, copied, start).append("***");
+            copied = secret.nextClearBit(start);
+        }
+        return masked.append(text, copied, text.length()).toString();
+    }
+
+    /**
+     * Where to cut a text that may go on, so that the parts can be masked one by one: at {@code wanted}, or else at the
+     * start of a secret that does or may reach past it.
+     */
+    public static int safeCut(String text, int wanted) {
+        int cut = wanted;
+        int nearby = Math.max(0, wanted - LONGEST_ISSUED);
+        for (String prefix : ISSUED_PREFIXES) {
+            for (int start = text.indexOf(prefix, nearby);
+                    start >= 0 && start < cut;
+                    start = text.indexOf(prefix, start + 1)) {
+                cut = ISSUED_CHARS.matcher(text).region(start, wanted).matches() ? start : cut;
+            }
+        }
+        for (int start = Math.max(0, wanted - LONGEST.get());
+                start < cut && start + BEGINNING_CHARS <= text.length();
+                start++) {
+            long beginning = beginning(text, start);
+            if (MAY_BEGIN_SECRET[slot(beginning)]
+                    && (reachesPast(PERMANENT.getOrDefault(beginning, Set.of()), text, start, wanted)
+                            || reachesPast(RECENT.getOrDefault(beginning, Set.of()), text, start, wanted))) {
+                return start;
+            }
+        }
+        return cut;
     }
 
     private static boolean isDistinctive(String secret) {
@@ -92,7 +151,7 @@ public final class KnownSecrets {
                 URLEncoder.encode(secret, UTF_8)));
     }
 
-    private static void index(String secret, Map<Long, Set<String>> byEnding) {
+    private static void index(String secret, Map<Long, Set<String>> index) {
         if (!isDistinctive(secret)) {
             return;
         }
@@ -101,9 +160,14 @@ public final class KnownSecrets {
             for (int i = spelling.length() - ENDING_CHARS; i < spelling.length(); i++) {
                 ending = shiftIn(ending, spelling.charAt(i));
             }
-            byEnding.computeIfAbsent(ending, absent -> ConcurrentHashMap.newKeySet(1))
-                    .add(spelling);
+            long beginning = beginning(spelling, 0);
+            for (long key : List.of(ending, beginning)) {
+                index.computeIfAbsent(key, absent -> ConcurrentHashMap.newKeySet(1))
+                        .add(spelling);
+            }
             MAY_END_SECRET[slot(ending)] = true;
+            MAY_BEGIN_SECRET[slot(beginning)] = true;
+            LONGEST.accumulateAndGet(spelling.length(), Math::max);
         }
     }
 
@@ -113,8 +177,7 @@ public final class KnownSecrets {
         return escaped.toString();
     }
 
-    private static String maskValues(String text) {
-        var secret = new BitSet(0);
+    private static void markValues(String text, BitSet secret) {
         long ending = 0;
         for (int end = 1; end <= text.length(); end++) {
             ending = shiftIn(ending, text.charAt(end - 1));
@@ -123,16 +186,21 @@ public final class KnownSecrets {
                 mark(RECENT.getOrDefault(ending, Set.of()), text, end, secret);
             }
         }
-        if (secret.isEmpty()) {
-            return text;
+    }
+
+    private static boolean reachesPast(Set<String> candidates, String text, int start, int index) {
+        return candidates.stream()
+                .anyMatch(candidate -> start + candidate.length() > index
+                        && text.regionMatches(
+                                start, candidate, 0, Math.min(candidate.length(), text.length() - start)));
+    }
+
+    private static long beginning(String text, int start) {
+        long chars = 0;
+        for (int i = start; i < start + BEGINNING_CHARS; i++) {
+            chars = shiftIn(chars, text.charAt(i));
         }
-        var masked = new StringBuilder();
-        int copied = 0;
-        for (int start = secret.nextSetBit(0); start >= 0; start = secret.nextSetBit(copied)) {
-            masked.append(text, copied, start).append("***");
-            copied = secret.nextClearBit(start);
-        }
-        return masked.append(text, copied, text.length()).toString();
+        return ~chars;
     }
 
     private static void mark(Set<String> candidates, String text, int end, BitSet secret) {

@@ -42,6 +42,8 @@ public class Retention {
                 delete from ended_delivery using gone where id between first and last
             ), lineages as (
                 delete from retry_lineage using gone where delivery_id between first and last
+            ), printed as (
+                delete from attempt_output using gone where delivery_id between first and last
             ), events as (
                 delete from event using gone where delivery_id between first and last
             )

@@ -39,6 +39,11 @@ listDeliveries:
 getDelivery:
   replies: {200: The delivery.}
   parameters: &delivery {id: The delivery's id.}
+getOutput:
+  description: For the recipient or the admin. The last 256 KiB of each attempt are kept.
+  replies: {200: "The output, oldest first; none if `wait` ran out."}
+  problems: [forbidden]
+  parameters: {id: The delivery's id., limit: "The most items on a page, from 1 to 500. By default 500."}
 cancelDelivery:
   description: For the sender or the admin.
   replies: {200: The canceled delivery.}

@@ -38,8 +38,8 @@ class MemoryBudgetTest {
         filled(Use.HTTP_REPLIES);
         assertThat(budget.lease(Use.HTTP_REPLIES).reserve(10)).isNotDone();
 
-        assertThat(budget.lease(Use.REQUEST_BODIES).reserve(40)).isCompleted();
-        assertThat(budget.lease(Use.REQUEST_BODIES).reserve(40)).isCompleted();
+        assertThat(budget.lease(Use.REQUEST_BODIES).reserve(35)).isCompleted();
+        assertThat(budget.lease(Use.REQUEST_BODIES).reserve(35)).isCompleted();
     }
 
     @Test

@@ -56,7 +56,7 @@ class RealRepliesTest {
             }
             boolean forbids = operation.node().path("responses").has("403");
             if (unknown.length > 0) {
-                call(wren, id, forbids && !id.endsWith("Delivery") && !id.endsWith("Workflow") ? 403 : 404, unknown);
+                call(wren, id, forbids && !id.matches(".*(Delivery|Workflow|Output)") ? 403 : 404, unknown);
             } else if (operation.path().contains("/admin/")) {
                 call(wren, id, 403);
             }
@@ -95,6 +95,8 @@ class RealRepliesTest {
         Api first = claim();
         call(first, "heartbeat", 200, delivery);
         call(wren, "getDelivery", 200, delivery);
+        call(admin, "getOutput", 200, delivery);
+        call(wren, "getOutput", 403, delivery);
         call(first, "fail", 200, delivery);
         call(first, "heartbeat", 409, delivery);
         call(admin, "listRetries", 200, "to=" + lumen);

@@ -13,7 +13,8 @@ import dev.rouse.agent.Policies;
 import dev.rouse.agent.SendPermissions;
 import dev.rouse.agent.SigningSecrets;
 import dev.rouse.agent.Transport;
-import dev.rouse.agent.hold.Hold;
+import dev.rouse.agent.hold.AgentHold;
+import dev.rouse.agent.hold.Via;
 import dev.rouse.cluster.Membership;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.database.RetryingTransactions;
@@ -151,7 +152,7 @@ public class AgentAdministration implements SmartInitializingSingleton {
     }
 
     public AgentView resume(Caller caller, String name) {
-        return changeHold(managed(caller, name).id(), Hold::resumed);
+        return changeHold(managed(caller, name).id(), AgentHold::resumed);
     }
 
     private AgentView apply(String name, AgentSpec spec, Consumer<Agent> beforeReplacing) {
@@ -170,7 +171,7 @@ public class AgentAdministration implements SmartInitializingSingleton {
         return store.lock(name).filter(agent -> !agent.deleted());
     }
 
-    private AgentView changeHold(int id, UnaryOperator<Hold> change) {
+    private AgentView changeHold(int id, UnaryOperator<AgentHold> change) {
         Agent agent = holds.change(id, change);
         // A commit that was not acknowledged sent no signal, and its replay had nothing left to change.
         signals.send(Signals.Kind.AGENT, List.of(id));
@@ -178,16 +179,19 @@ public class AgentAdministration implements SmartInitializingSingleton {
     }
 
     private static AgentSpec allowedInApi(String name, AgentSpec spec) {
-        if (spec.transport() instanceof Transport.Command) {
-            throw Problem.invalid(
-                    "transport.type", "a command can be declared only in rouse.yaml, under rouse.agents." + name);
-        }
-        if (spec.transport() instanceof Transport.Http http
-                && http.headers() != null
-                && http.headers().containsValue(AgentView.HIDDEN)) {
-            throw Problem.invalid(
-                    "transport.headers",
-                    AgentView.HIDDEN + " is how replies show a value; send the value itself again");
+        for (Via via : Via.values()) {
+            if (spec.transport(via) instanceof Transport.Command) {
+                throw Problem.invalid(
+                        via.field() + ".type",
+                        "a command can be declared only in rouse.yaml, under rouse.agents." + name);
+            }
+            if (spec.transport(via) instanceof Transport.Http http
+                    && http.headers() != null
+                    && http.headers().containsValue(AgentView.HIDDEN)) {
+                throw Problem.invalid(
+                        via.field() + ".headers",
+                        AgentView.HIDDEN + " is how replies show a value; send the value itself again");
+            }
         }
         return spec;
     }
@@ -198,7 +202,7 @@ public class AgentAdministration implements SmartInitializingSingleton {
             return agent;
         }
         store.replace(agent.id(), spec);
-        return holds.change(agent.id(), Hold::withoutAutomatic);
+        return holds.change(agent.id(), AgentHold::withoutAutomatic);
     }
 
     private Agent managed(Caller caller, String name) {

@@ -3,6 +3,7 @@ package dev.rouse.admin;
 import dev.rouse.agent.AgentSpec;
 import dev.rouse.agent.HiddenUrls;
 import dev.rouse.agent.Transport;
+import dev.rouse.agent.hold.Via;
 import dev.rouse.json.Json;
 import dev.rouse.json.JsonErrors;
 import java.util.Map;
@@ -16,20 +17,27 @@ record AgentPatch(ObjectNode changes) {
     AgentSpec applyTo(AgentSpec spec) {
         HiddenUrls.refuseShownUrl(changes);
         ObjectNode json = Json.MAPPER.valueToTree(spec);
-        if (changes.at("/transport/type").isString()
-                && !changes.at("/transport/type")
-                        .asString()
-                        .equalsIgnoreCase(json.at("/transport/type").asString(""))) {
-            // The fields of one type of transport mean nothing to another.
-            json.remove("transport");
+        for (Via via : Via.values()) {
+            JsonNode type = changes.path(via.field()).path("type");
+            if (type.isString()
+                    && !type.asString()
+                            .equalsIgnoreCase(
+                                    json.path(via.field()).path("type").asString(""))) {
+                // The fields of one type of transport mean nothing to another.
+                json.remove(via.field());
+            }
         }
-        JsonNode headersBefore = json.at("/transport/headers").deepCopy();
+        ObjectNode before = json.deepCopy();
         merge(json, changes, false);
-        if (changes.at("/transport/headers") instanceof ObjectNode headers) {
-            json.withObjectProperty("transport").set("headers", mergeHeaders(headersBefore, headers));
-        }
-        if (spec.transport() instanceof Transport.Http before && json.path("transport") instanceof ObjectNode after) {
-            mergeUrl(before, after);
+        for (Via via : Via.values()) {
+            if (json.path(via.field()) instanceof ObjectNode after) {
+                if (changes.path(via.field()).path("headers") instanceof ObjectNode headers) {
+                    after.set("headers", mergeHeaders(before.path(via.field()).path("headers"), headers));
+                }
+                if (spec.transport(via) instanceof Transport.Http http) {
+                    mergeUrl(http, after);
+                }
+            }
         }
         return JsonErrors.read(json, AgentSpec.class);
     }

@@ -8,6 +8,8 @@ import dev.rouse.agent.HiddenUrls;
 import dev.rouse.agent.Policies;
 import dev.rouse.agent.Transport;
 import dev.rouse.agent.hold.Hold;
+import dev.rouse.agent.hold.Via;
+import dev.rouse.agent.policy.Merge;
 import dev.rouse.agent.policy.Policy;
 import dev.rouse.agent.policy.PolicyOverrides;
 import dev.rouse.agent.policy.Rerun;
@@ -27,6 +29,7 @@ public record AgentView(
         @Nullable Boolean declared,
         @Nullable Effective effective,
         Hold.@Nullable Status status,
+        Hold.@Nullable Status fallbackStatus,
         @Nullable String signingSecret) {
 
     static final String HIDDEN = HiddenUrls.HIDDEN;
@@ -46,10 +49,12 @@ public record AgentView(
             @Nullable List<String> maySendTo,
             @Nullable Duration heartbeatTimeout,
             @Nullable Duration idleTimeout,
+            @Nullable Merge merge,
             @Nullable Boolean isolated) {}
 
     static AgentView of(Agent agent, boolean declared, Policies policies, Instant now) {
         Policy policy = policies.resolve(agent, PolicyOverrides.NONE);
+        Merge merge = agent.merge(Via.TRANSPORT);
         SendPermission permission = policies.sendPermission(agent);
         var effective = new Effective(
                 new Retry(policy.maxAttempts(), policy.backoff()),
@@ -62,30 +67,36 @@ public record AgentView(
                 agent.thresholds().pauseAfter(),
                 agent.wakesOnNotice(),
                 permission.coversEveryone() ? null : permission.patterns(),
-                agent.heartbeatTimeout(),
-                agent.idleTimeout(),
-                (declared && agent.spec().transport() instanceof Transport.Command command)
-                        ? command.asksForIsolation() && Isolation.obstacle().isEmpty()
-                        : null);
+                agent.heartbeatTimeout(Via.TRANSPORT),
+                agent.idleTimeout(Via.TRANSPORT),
+                merge == null ? null : merge.withDefaults(),
+                declared && agent.runsCommand() ? isIsolated(agent) : null);
         return new AgentView(
                 agent.name(),
                 agent.spec().mapSecrets(value -> HIDDEN),
                 declared,
                 effective,
                 agent.hold().status(now),
+                agent.hasFallback() ? agent.hold().fallback().status(now) : null,
                 null);
     }
 
+    private static boolean isIsolated(Agent agent) {
+        return agent.spec().transports().stream()
+                        .noneMatch(each -> each instanceof Transport.Command command && !command.asksForIsolation())
+                && Isolation.obstacle().isEmpty();
+    }
+
     static AgentView nameOnly(Agent agent) {
-        return new AgentView(agent.name(), null, null, null, null, null);
+        return new AgentView(agent.name(), null, null, null, null, null, null);
     }
 
     /** For the agent's own key, which must not see a secret that the admin put in a URL or an argv. */
     AgentView withoutSpec() {
-        return new AgentView(name, null, declared, effective, status, null);
+        return new AgentView(name, null, declared, effective, status, fallbackStatus, null);
     }
 
     AgentView withSecret(String secret) {
-        return new AgentView(name, spec, declared, effective, status, secret);
+        return new AgentView(name, spec, declared, effective, status, fallbackStatus, secret);
     }
 }

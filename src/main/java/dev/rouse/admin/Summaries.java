@@ -3,6 +3,7 @@ package dev.rouse.admin;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.rouse.access.Caller;
 import dev.rouse.agent.Agents;
+import dev.rouse.agent.hold.AgentHold;
 import dev.rouse.agent.hold.Hold;
 import dev.rouse.cluster.Membership;
 import dev.rouse.database.DatabaseClock;
@@ -141,7 +142,7 @@ public class Summaries {
                 .sql("select name, hold from agent where hold is not null")
                 .query((row, number) -> new Held(
                         row.getString("name"),
-                        Json.read(row.getString("hold"), Hold.class).status(now)))
+                        Json.read(row.getString("hold"), AgentHold.class).status(now)))
                 .list()
                 .stream()
                 .filter(held -> held.status().state() != Hold.State.ACTIVE)

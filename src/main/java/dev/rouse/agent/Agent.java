@@ -3,12 +3,16 @@ package dev.rouse.agent;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rouse.access.Caller;
+import dev.rouse.agent.hold.AgentHold;
 import dev.rouse.agent.hold.Hold;
 import dev.rouse.agent.hold.Thresholds;
+import dev.rouse.agent.hold.Via;
+import dev.rouse.agent.policy.Merge;
 import dev.rouse.failure.classifier.Rules;
 import dev.rouse.problem.Problem;
 import dev.rouse.problem.Texts;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +24,7 @@ public record Agent(
         long revision,
         AgentSpec spec,
         Rules rules,
-        Hold hold,
+        AgentHold hold,
         SigningSecrets secrets,
         boolean deleted) {
 
@@ -60,8 +64,31 @@ public record Agent(
         return spec.transport() instanceof Transport.Pull;
     }
 
+    public boolean hasFallback() {
+        return spec.fallback() != null;
+    }
+
+    public @Nullable Transport transport(Via via) {
+        return spec.transport(via);
+    }
+
+    /** By either transport. */
     public boolean runsCommand() {
-        return spec.transport() instanceof Transport.Command;
+        return spec.transport() instanceof Transport.Command || spec.fallback() instanceof Transport.Command;
+    }
+
+    /** The hold that keeps its deliveries waiting. That of the first transport does not, while a fallback can take them. */
+    public Hold.State blockedBy(Instant now) {
+        boolean fallsBack = hasFallback()
+                && !hold.stopsBothUntil().isAfter(now)
+                && !hold.fallback().isHolding(now);
+        return fallsBack ? Hold.State.ACTIVE : hold.status(now).state();
+    }
+
+    /** Null where messages go one by one. Only a coding CLI is known to read the earlier ones of a call. */
+    public @Nullable Merge merge(Via via) {
+        boolean byCli = transport(via) instanceof Transport.Command command && command.cli() != null;
+        return spec.merge() == null && byCli ? Merge.USUAL : spec.merge();
     }
 
     public int concurrency() {
@@ -77,19 +104,23 @@ public record Agent(
     }
 
     /** How long an attempt may stay silent, or null where attempts do not report by token. */
-    public @Nullable Duration heartbeatTimeout() {
+    public @Nullable Duration heartbeatTimeout(Via via) {
         Duration own = requireNonNullElse(spec.heartbeatTimeout(), HEARTBEAT_TIMEOUT);
-        if (spec.transport() instanceof Transport.Pull pull) {
+        if (transport(via) instanceof Transport.Pull pull) {
             return requireNonNullElse(pull.heartbeatTimeout(), own);
         }
-        return spec.transport() instanceof Transport.Http http && http.reportsLater()
+        return transport(via) instanceof Transport.Http http && http.reportsLater()
                 ? requireNonNullElse(http.heartbeatTimeout(), own)
                 : null;
     }
 
-    public @Nullable Duration idleTimeout() {
-        return spec.transport() instanceof Transport.Command command && command.idleTimeout() != null
+    public @Nullable Duration idleTimeout(Via via) {
+        return transport(via) instanceof Transport.Command command && command.idleTimeout() != null
                 ? command.idleTimeout()
                 : spec.idleTimeout();
+    }
+
+    public @Nullable Duration idleTimeout() {
+        return idleTimeout(Via.TRANSPORT);
     }
 }

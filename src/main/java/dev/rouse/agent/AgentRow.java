@@ -3,7 +3,7 @@ package dev.rouse.agent;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.rouse.agent.hold.Hold;
+import dev.rouse.agent.hold.AgentHold;
 import dev.rouse.json.Checks;
 import dev.rouse.json.Json;
 import jakarta.persistence.Entity;
@@ -23,7 +23,7 @@ class AgentRow {
 
     // In place of a spec that this node cannot read: new triggers are still queued, with the safest rerun policy.
     private static final String PLACEHOLDER_SPEC = "{\"transport\": {\"type\": \"pull\"}, \"rerun\": \"never\"}";
-    private static final Hold UNREADABLE = Hold.NONE.paused(
+    private static final AgentHold UNREADABLE = AgentHold.NONE.paused(
             "A newer version of Rouse stored this agent, and this node cannot read it. Upgrade the node");
 
     @Id
@@ -62,8 +62,8 @@ class AgentRow {
         return revision;
     }
 
-    Hold hold() {
-        return hold == null ? Hold.NONE : Json.read(hold, Hold.class);
+    AgentHold hold() {
+        return hold == null ? AgentHold.NONE : Json.read(hold, AgentHold.class);
     }
 
     /** An agent that this node cannot read is paused on this node only, so it affects no other agent. */
@@ -75,10 +75,12 @@ class AgentRow {
         }
     }
 
-    private Agent toAgent(String specJson, Hold held) {
+    private Agent toAgent(String specJson, AgentHold held) {
         AgentSpec stated = Json.readWithoutFallbacks(specJson, AgentSpec.class);
-        if (stated.transport() instanceof Transport.Http http) {
-            http.registerSecrets();
+        for (Transport transport : stated.transports()) {
+            if (transport instanceof Transport.Http http) {
+                http.registerSecrets();
+            }
         }
         var secrets = new SigningSecrets(signingSecret, previousSecret, previousSecretUntil);
         return new Agent(
@@ -90,12 +92,12 @@ class AgentRow {
         revise();
     }
 
-    void hold(Hold newHold) {
+    void hold(AgentHold newHold) {
         if (!newHold.holdsLike(hold())) {
             revise();
         }
-        hold = newHold.equals(Hold.NONE) ? null : Json.write(newHold);
-        throttledUntil = newHold.throttle() == null ? null : newHold.throttle().until();
+        hold = newHold.equals(AgentHold.NONE) ? null : Json.write(newHold);
+        throttledUntil = newHold.throttledUntil();
     }
 
     /** Repeating it with the same secret keeps both secrets. */
@@ -110,7 +112,7 @@ class AgentRow {
 
     void delete(Instant now) {
         deletedAt = now;
-        hold(Hold.NONE);
+        hold(AgentHold.NONE);
         // Header values are secrets that nothing needs any more.
         replace(Json.read("{}", AgentSpec.class));
     }

@@ -3,6 +3,7 @@ package dev.rouse.agent;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.rouse.agent.hold.Via;
 import dev.rouse.agent.policy.Budget;
 import dev.rouse.agent.policy.Merge;
 import dev.rouse.agent.policy.PolicyOverrides;
@@ -16,7 +17,9 @@ import dev.rouse.json.Checks;
 import dev.rouse.problem.Problem;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An agent as the API or rouse.yaml states it. Every field is optional. */
@@ -59,9 +62,25 @@ public record AgentSpec(
         Checks.between("outage_after", outageAfter, 0, 1_000_000);
         Checks.between("pause_after", pauseAfter, 0, 1_000_000);
         Checks.noNulls("rules", rules);
+        if (fallback != null && !(isPushed(transport) && isPushed(fallback))) {
+            throw Problem.invalid(
+                    "fallback", "must be an http or command transport, beside a transport of those kinds");
+        }
         compile(rules);
         Topics.checkPatterns(subscribes);
         maySendTo = SendPermission.normalize(maySendTo);
+    }
+
+    private static boolean isPushed(@Nullable Transport transport) {
+        return transport instanceof Transport.Http || transport instanceof Transport.Command;
+    }
+
+    public @Nullable Transport transport(Via via) {
+        return via == Via.FALLBACK ? fallback : transport;
+    }
+
+    public List<Transport> transports() {
+        return Stream.of(transport, fallback).filter(Objects::nonNull).toList();
     }
 
     static Rules compile(@Nullable List<Rule> rules) {
@@ -78,10 +97,14 @@ public record AgentSpec(
 
     /** The same spec with its header and environment values replaced. */
     public AgentSpec mapSecrets(UnaryOperator<String> replace) {
+        return mapTransports(each -> each.mapSecrets(replace));
+    }
+
+    AgentSpec mapTransports(UnaryOperator<Transport> replace) {
         return new AgentSpec(
                 description,
-                transport == null ? null : transport.mapSecrets(replace),
-                fallback == null ? null : fallback.mapSecrets(replace),
+                transport == null ? null : replace.apply(transport),
+                fallback == null ? null : replace.apply(fallback),
                 retry,
                 timeout,
                 idleTimeout,

@@ -2,7 +2,7 @@ package dev.rouse.agent;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.rouse.agent.hold.Hold;
+import dev.rouse.agent.hold.AgentHold;
 import dev.rouse.database.AdvisoryLocks;
 import dev.rouse.database.Columns;
 import dev.rouse.database.DatabaseClock;
@@ -81,8 +81,8 @@ public class AgentStore {
     }
 
     /** Locks the holds that a batch of outcomes may change: all that exist, and those about to begin. */
-    public Map<Integer, Hold> lockHolds(Collection<Integer> agentIds, Collection<Integer> beginning) {
-        Map<Integer, Hold> holds = new HashMap<>();
+    public Map<Integer, AgentHold> lockHolds(Collection<Integer> agentIds, Collection<Integer> beginning) {
+        Map<Integer, AgentHold> holds = new HashMap<>();
         jdbc.sql("""
                 select id, hold
                 from agent
@@ -95,12 +95,13 @@ public class AgentStore {
                 .query(row -> {
                     holds.put(
                             row.getInt("id"),
-                            requireNonNullElse(Json.readIfPresent(row.getString("hold"), Hold.class), Hold.NONE));
+                            requireNonNullElse(
+                                    Json.readIfPresent(row.getString("hold"), AgentHold.class), AgentHold.NONE));
                 });
         return holds;
     }
 
-    public Agent hold(int id, Hold hold) {
+    public Agent hold(int id, AgentHold hold) {
         return change(id, row -> row.hold(hold));
     }
 

@@ -3,6 +3,7 @@ package dev.rouse.agent;
 import static java.util.stream.Collectors.toSet;
 
 import dev.rouse.access.Secrets;
+import dev.rouse.agent.hold.Via;
 import dev.rouse.failure.CredentialFinder;
 import dev.rouse.failure.KnownSecrets;
 import dev.rouse.json.JsonErrors;
@@ -17,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -29,10 +31,12 @@ public class DeclaredAgents {
     /** Leaves out references to the call, which are filled in at each attempt. */
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{(?!\\s*call[.\\[}])([^}]*)}");
 
+    private record TransportOf(String agent, Via via) {}
+
     private final Map<String, AgentSpec> specs = new LinkedHashMap<>();
 
-    /** By agent, the environment variables that its declaration reads. */
-    private final Map<String, Set<String>> variables = new HashMap<>();
+    /** The environment variables that each transport's declaration reads. */
+    private final Map<TransportOf, Set<String>> variables = new HashMap<>();
 
     DeclaredAgents(Settings settings) {
         settings.agents()
@@ -42,8 +46,8 @@ public class DeclaredAgents {
     /** As they go to the database. A command's environment stays on this node: its hash is enough to notice a change. */
     public Map<String, AgentSpec> storable() {
         Map<String, AgentSpec> storable = new LinkedHashMap<>(specs);
-        storable.replaceAll(
-                (name, spec) -> spec.transport() instanceof Transport.Command ? spec.mapSecrets(Secrets::hash) : spec);
+        storable.replaceAll((name, spec) ->
+                spec.mapTransports(each -> each instanceof Transport.Command ? each.mapSecrets(Secrets::hash) : each));
         return storable;
     }
 
@@ -52,11 +56,21 @@ public class DeclaredAgents {
     }
 
     /** A node runs only the commands of its own file, whatever the database says. */
-    public Optional<Transport.Command> command(String name) {
+    public Optional<Transport.Command> command(String name, Via via) {
         AgentSpec spec = specs.get(name);
-        return spec != null && spec.transport() instanceof Transport.Command command
+        return spec != null && spec.transport(via) instanceof Transport.Command command
                 ? Optional.of(command)
                 : Optional.empty();
+    }
+
+    public boolean declaresCommandsOf(Agent agent) {
+        return Stream.of(Via.values())
+                .allMatch(via -> !(agent.transport(via) instanceof Transport.Command)
+                        || command(agent.name(), via).isPresent());
+    }
+
+    public Stream<Transport.Command> commands() {
+        return names().stream().flatMap(name -> Stream.of(Via.values()).flatMap(via -> command(name, via).stream()));
     }
 
     /** The environment variables that declarations read. */
@@ -64,25 +78,16 @@ public class DeclaredAgents {
         return variables.values().stream().flatMap(Set::stream).collect(toSet());
     }
 
-    public Set<String> variablesOf(String name) {
-        return variables.getOrDefault(name, Set.of());
+    public Set<String> variablesOf(String name, Via via) {
+        return variables.getOrDefault(new TransportOf(name, via), Set.of());
     }
 
     private AgentSpec declare(String name, JsonNode stated) {
         JsonNode json = stated.deepCopy();
-        Set<String> read = variables.computeIfAbsent(name, absent -> new HashSet<>());
-        if (json.path("transport") instanceof ObjectNode transport) {
-            HiddenUrls.refuseShownUrl(json);
-            Matcher inUrl = VARIABLE.matcher(transport.path("url").asString(""));
-            if (inUrl.find()) {
-                transport.put(HiddenUrls.SHOWN_URL, inUrl.replaceAll(HiddenUrls.HIDDEN));
-            }
-            expand(transport, "url", "transport", read);
-            for (String section : List.of("headers", "env")) {
-                if (transport.path(section) instanceof ObjectNode values) {
-                    List.copyOf(values.propertyNames())
-                            .forEach(key -> expand(values, key, "transport." + section, read));
-                }
+        HiddenUrls.refuseShownUrl(json);
+        for (Via via : Via.values()) {
+            if (json.path(via.field()) instanceof ObjectNode transport) {
+                variables.put(new TransportOf(name, via), expandAll(transport, via.field()));
             }
         }
         AgentSpec spec = JsonErrors.read(json, AgentSpec.class);
@@ -90,6 +95,22 @@ public class DeclaredAgents {
             throw Problem.invalid("is declared twice; names are read in any letter case");
         }
         return spec;
+    }
+
+    /** Returns the variables that it read. */
+    private static Set<String> expandAll(ObjectNode transport, String place) {
+        Set<String> read = new HashSet<>();
+        Matcher inUrl = VARIABLE.matcher(transport.path("url").asString(""));
+        if (inUrl.find()) {
+            transport.put(HiddenUrls.SHOWN_URL, inUrl.replaceAll(HiddenUrls.HIDDEN));
+        }
+        expand(transport, "url", place, read);
+        for (String section : List.of("headers", "env")) {
+            if (transport.path(section) instanceof ObjectNode values) {
+                List.copyOf(values.propertyNames()).forEach(key -> expand(values, key, place + "." + section, read));
+            }
+        }
+        return read;
     }
 
     private static void expand(ObjectNode parent, String key, String place, Set<String> read) {
@@ -111,5 +132,9 @@ public class DeclaredAgents {
             }
             CredentialFinder.in(key, parent.path(key).asString()).forEach(KnownSecrets::keep);
         }
+    }
+
+    public Optional<Transport.Command> command(String name) {
+        return command(name, Via.TRANSPORT);
     }
 }

@@ -1,5 +1,6 @@
 package dev.rouse.agent;
 
+import dev.rouse.agent.hold.Via;
 import dev.rouse.problem.Problem;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,8 +33,10 @@ public final class HiddenUrls {
 
     /** The field is stored with an agent, and is no part of what users may state. */
     public static void refuseShownUrl(JsonNode agent) {
-        if (agent.path("transport").has(SHOWN_URL)) {
-            throw Problem.invalid("transport." + SHOWN_URL, "is not a known field");
+        for (Via via : Via.values()) {
+            if (agent.path(via.field()).has(SHOWN_URL)) {
+                throw Problem.invalid(via.field() + "." + SHOWN_URL, "is not a known field");
+            }
         }
     }
 

@@ -53,7 +53,9 @@ public class Policies {
     public Policy resolve(Agent agent, PolicyOverrides trigger) {
         PolicyOverrides own = agent.spec().overrides();
         Transport transport = agent.spec().transport();
-        boolean plainRequest = transport instanceof Transport.Http http && !http.reportsLater();
+        Transport fallback = agent.spec().fallback();
+        // Both transports share the policy, so its defaults must be safe for either.
+        boolean plainRequest = isPlainRequest(transport) && (fallback == null || isPlainRequest(fallback));
         return new Policy(
                 first(lower(own.maxAttempts(), trigger.maxAttempts()), defaults.maxAttempts(), ATTEMPTS),
                 first(own.backoff() != null ? own.backoff() : trigger.backoff(), defaults.backoff(), BACKOFF),
@@ -64,11 +66,17 @@ public class Policies {
                 first(
                         own.rerun(),
                         defaults.rerun(),
-                        transport instanceof Transport.Http ? Rerun.ALWAYS : Rerun.AFTER_FAILURE));
+                        transport instanceof Transport.Http && !agent.runsCommand()
+                                ? Rerun.ALWAYS
+                                : Rerun.AFTER_FAILURE));
     }
 
     public Duration ttl(Agent agent, PolicyOverrides trigger, Policy policy) {
         return first(lower(agent.spec().ttl(), trigger.ttl()), defaults.ttl(), policy.defaultTtl());
+    }
+
+    private static boolean isPlainRequest(@Nullable Transport transport) {
+        return transport instanceof Transport.Http http && !http.reportsLater();
     }
 
     private static <T> T first(@Nullable T stated, @Nullable T configured, T builtIn) {

@@ -1,5 +1,6 @@
 package dev.rouse.agent;
 
+import dev.rouse.agent.hold.Via;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
@@ -28,11 +29,15 @@ public class ReferencedVariables {
         }
     }
 
-    /** All but those that this agent's own declaration reads. */
-    public Set<String> notFor(String agent) {
+    /** All but those that this transport's own declaration reads. */
+    public Set<String> notFor(String agent, Via via) {
         Set<String> names = new HashSet<>(ofSettings);
         names.addAll(agents.variables());
-        names.removeAll(agents.variablesOf(agent));
+        names.removeAll(agents.variablesOf(agent, via));
         return names;
+    }
+
+    public Set<String> notFor(String agent) {
+        return notFor(agent, Via.TRANSPORT);
     }
 }

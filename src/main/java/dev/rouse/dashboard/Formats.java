@@ -83,6 +83,7 @@ public final class Formats {
             case THROTTLED -> "Its agent is throttled";
             case OUTAGE -> "Its agent is in an outage";
             case THREAD -> "Behind an earlier delivery of its thread";
+            case MERGE -> "Waiting for its thread to fall quiet";
             case CONCURRENCY -> "Every slot of its agent is busy";
             case RATE_LIMIT -> "Its agent is at its rate limit";
             case NO_TRANSPORT -> "Its agent has lost its transport";

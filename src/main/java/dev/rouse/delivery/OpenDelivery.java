@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param serial every start so far; an outcome applies only to the serial and state that it names
  * @param refunds the attempts that rate limits and quotas gave back in this round
  * @param byToken the running attempt reports with a token, and so needs no node
+ * @param via how its latest attempt went
+ * @param mergedInto the newest delivery of its merged call, which may be itself
  */
 public record OpenDelivery(
         UUID id,
@@ -44,6 +46,8 @@ public record OpenDelivery(
         @Nullable String node,
         @Nullable Instant startedAt,
         boolean byToken,
+        Via via,
+        @Nullable UUID mergedInto,
         @Nullable Failure lastError) {
 
     public Instant attemptStart() {
@@ -52,6 +56,11 @@ public record OpenDelivery(
 
     public Caller.AttemptId attemptId() {
         return new Caller.AttemptId(id, serial);
+    }
+
+    /** Whether its attempt is a merged call, whose outcome is also that of the earlier messages in it. */
+    public boolean carriesOthers() {
+        return state == State.RUNNING && id.equals(mergedInto);
     }
 
     public Instant deadline() {
@@ -80,7 +89,9 @@ public record OpenDelivery(
                 node.nodeId(),
                 node.nodeName(),
                 at,
-                delivery.recipient().heartbeatTimeout() != null,
+                delivery.recipient().heartbeatTimeout(Via.TRANSPORT) != null,
+                Via.TRANSPORT,
+                null,
                 null);
     }
 
@@ -109,10 +120,8 @@ public record OpenDelivery(
                 row.getString("node"),
                 Rows.timeIfPresent(row, "started_at"),
                 row.getObject("heartbeat_ms") != null,
+                row.getBoolean("fallback") ? Via.FALLBACK : Via.TRANSPORT,
+                row.getObject("merged_into", UUID.class),
                 Json.readIfPresent(row.getString("last_error"), Failure.class));
-    }
-
-    public Via via() {
-        return Via.TRANSPORT;
     }
 }

@@ -1,6 +1,7 @@
 package dev.rouse.dispatch;
 
 import dev.rouse.agent.Agent;
+import dev.rouse.agent.hold.Via;
 import dev.rouse.cluster.Membership;
 import dev.rouse.concurrent.MonotonicClock;
 import dev.rouse.database.AfterCommit;
@@ -11,7 +12,9 @@ import dev.rouse.delivery.OpenDelivery;
 import dev.rouse.delivery.StartingNode;
 import dev.rouse.delivery.State;
 import dev.rouse.delivery.Trigger;
+import dev.rouse.delivery.queue.PlannedCall;
 import dev.rouse.delivery.queue.StalePlanException;
+import dev.rouse.delivery.queue.StartedCall;
 import dev.rouse.delivery.queue.TriggerWriter;
 import dev.rouse.web.LoadShedding;
 import java.time.Instant;
@@ -198,7 +201,8 @@ public class Acceptor {
             try (reservations) {
                 for (NewDelivery delivery : stored.deliveries()) {
                     if (delivery.state() == State.RUNNING) {
-                        reservations.launch(OpenDelivery.started(delivery, node, stored.at()), delivery.trigger());
+                        reservations.launch(new StartedCall(
+                                OpenDelivery.started(delivery, node, stored.at()), delivery.trigger(), List.of()));
                     }
                 }
             }
@@ -219,11 +223,12 @@ public class Acceptor {
             if (threadTaken) {
                 return false;
             }
-            // Which delivery probes a held agent is for the poller to choose.
+            // The poller chooses what probes a held agent, what goes by its fallback, and what is merged.
+            var call = new PlannedCall(delivery.id(), List.of(), agent, Via.TRANSPORT, threadKey, trigger.size());
             boolean reserved = !hasWorkAhead(queue)
-                    && agent.hold().probe(now) == null
-                    && reservations.add(
-                            slots.reserve(queue, agent, node, delivery.id(), threadKey, trigger.size(), now));
+                    && !agent.hold().first().isHolding(now)
+                    && agent.merge(Via.TRANSPORT) == null
+                    && reservations.add(slots.reserve(queue, call, node, now));
             if (!reserved) {
                 full.add(queue);
             }

@@ -2,6 +2,7 @@ package dev.rouse.dispatch;
 
 import dev.rouse.access.Caller;
 import dev.rouse.agent.Agent;
+import dev.rouse.agent.hold.Via;
 import dev.rouse.delivery.StartingNode;
 import dev.rouse.delivery.admission.Admission;
 import dev.rouse.delivery.admission.RateWindow;
@@ -9,6 +10,7 @@ import dev.rouse.delivery.admission.UnderWay;
 import dev.rouse.json.Times;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -37,13 +39,14 @@ final class AgentQueue {
     // Async deliveries whose start may have been committed, but was not sent, each with the time of that.
     private final Map<UUID, Instant> unsent = new HashMap<>();
     private final Set<String> threads = new HashSet<>();
+    private final Map<Via, Instant> lastStarts = new EnumMap<>(Via.class);
     private RateWindow window = new RateWindow(null, List.of());
     private @Nullable UUID owner;
     // Kept apart, so that a poll's result cannot overwrite work that was announced while the poll ran.
     private Instant polledDue = Instant.EPOCH;
     private Instant announcedDue = Instant.MAX;
     private Instant dueSince = Instant.MAX;
-    private Instant lastStart = Instant.EPOCH;
+
     private boolean pollOnRelease;
     private volatile Instant remindAfter = Instant.EPOCH;
     private volatile Instant backOffUntil = Instant.EPOCH;
@@ -133,7 +136,7 @@ final class AgentQueue {
     synchronized Admission admission(Agent agent, StartingNode node, boolean underLoad, Instant now) {
         int taken = running.size() + detached.size() - (underLoad ? freedEarly.size() : 0);
         return isOwnedBy(node) && knowsRateOf(agent)
-                ? Admission.of(agent, new UnderWay(taken, reserved.size(), lastStart), window, now)
+                ? Admission.of(agent, new UnderWay(taken, reserved.size(), lastStarts), window, now)
                 : Admission.CLOSED;
     }
 
@@ -150,8 +153,10 @@ final class AgentQueue {
     }
 
     synchronized boolean reserve(Slot slot, StartingNode node, boolean underLoad, Instant now) {
+        Admission admission = admission(slot.agent(), node, underLoad, now);
         if (isBusyWith(slot.deliveryId(), slot.threadKey())
-                || admission(slot.agent(), node, underLoad, now).slots() == 0) {
+                || admission.slots() == 0
+                || admission.via() != slot.via()) {
             return false;
         }
         reserved.add(slot.deliveryId());
@@ -164,7 +169,7 @@ final class AgentQueue {
         reserved.remove(attempt.delivery().id());
         running.put(attempt.delivery().id(), attempt);
         window.add(now);
-        lastStart = now;
+        lastStarts.put(attempt.slot().via(), now);
         unsent.remove(attempt.delivery().id());
     }
 
@@ -178,7 +183,7 @@ final class AgentQueue {
 
     /** @param stillRunning the attempt, if it goes on at its recipient */
     synchronized void release(Slot slot, Caller.@Nullable AttemptId stillRunning) {
-        if (reserved.remove(slot.deliveryId()) && slot.agent().heartbeatTimeout() != null) {
+        if (reserved.remove(slot.deliveryId()) && slot.agent().heartbeatTimeout(slot.via()) != null) {
             unsent.values().removeIf(usedAt.minus(Reconciler.IN_DOUBT)::isAfter);
             unsent.put(slot.deliveryId(), usedAt);
         }

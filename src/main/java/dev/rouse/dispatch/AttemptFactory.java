@@ -3,7 +3,7 @@ package dev.rouse.dispatch;
 import dev.rouse.agent.Agent;
 import dev.rouse.agent.Agents;
 import dev.rouse.delivery.OpenDelivery;
-import dev.rouse.delivery.Trigger;
+import dev.rouse.delivery.queue.StartedCall;
 import dev.rouse.json.Times;
 import dev.rouse.transport.Attempt;
 import dev.rouse.transport.Call;
@@ -34,10 +34,11 @@ public class AttemptFactory {
                 .register(meters);
     }
 
-    public Attempt begin(Agent agent, OpenDelivery delivery, Trigger trigger) {
+    public Attempt begin(Agent agent, StartedCall started) {
+        OpenDelivery delivery = started.delivery();
         lag.record(Duration.between(Times.earlier(delivery.dueAt(), delivery.attemptStart()), delivery.attemptStart()));
         String token = delivery.byToken() ? tokens.forReports(delivery) : null;
-        Call call = Call.of(delivery, trigger, agents.nameOf(delivery.senderId()), agent.name(), token);
-        return new Attempt(delivery, agent, call, trigger.origin().trace());
+        Call call = Call.of(started, agents.nameOf(delivery.senderId()), agent.name(), token);
+        return new Attempt(delivery, agent, call, started.trigger().origin().trace());
     }
 }

@@ -5,7 +5,7 @@ import dev.rouse.agent.DeclaredAgents;
 import dev.rouse.agent.Transport;
 import dev.rouse.cluster.Membership;
 import dev.rouse.delivery.OpenDelivery;
-import dev.rouse.delivery.Trigger;
+import dev.rouse.delivery.queue.StartedCall;
 import dev.rouse.transport.Attempt;
 import dev.rouse.transport.CommandTransport;
 import dev.rouse.transport.Exchange;
@@ -42,17 +42,20 @@ class Launcher {
     }
 
     /** Returns false if nothing was sent. The caller then releases the slot, and the reconciler gives the attempt back. */
-    boolean launch(Slot slot, OpenDelivery delivery, Trigger trigger) {
+    boolean launch(Slot slot, StartedCall call) {
+        OpenDelivery delivery = call.delivery();
         // The node may have been frozen since the commit.
         if (!membership.holdsLease() || !membership.view().me().equals(delivery.nodeId())) {
             return false;
         }
         Agent agent = slot.agent();
-        Attempt attempt = attempts.begin(agent, delivery, trigger);
-        Exchange exchange = agent.spec().transport() instanceof Transport.Http transport
+        Attempt attempt = attempts.begin(agent, call);
+        Exchange exchange = attempt.transport() instanceof Transport.Http transport
                 ? http.post(attempt, transport)
                 : commands.run(
-                        attempt, declaredAgents.command(agent.name()).orElseThrow(), tokens.forCommand(delivery));
+                        attempt,
+                        declaredAgents.command(agent.name(), slot.via()).orElseThrow(),
+                        tokens.forCommand(delivery));
         recorder.follow(slot, delivery, exchange);
         return true;
     }

@@ -5,9 +5,13 @@ import dev.rouse.agent.Agents;
 import dev.rouse.agent.hold.Probe;
 import dev.rouse.delivery.StartingNode;
 import dev.rouse.delivery.admission.Admission;
+import dev.rouse.delivery.admission.CallPlanner;
+import dev.rouse.delivery.queue.CallStarter;
 import dev.rouse.delivery.queue.DueDeliveries;
 import dev.rouse.delivery.queue.DueDeliveries.Candidate;
 import dev.rouse.delivery.queue.Events;
+import dev.rouse.delivery.queue.PlannedCall;
+import dev.rouse.delivery.queue.StartedCall;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -17,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
-import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
 
 /** Starts waiting deliveries from the retry table: retries, delayed ones and backlog. */
@@ -33,14 +36,26 @@ class Poller {
     // Queues whose last poll found mostly deliveries that wait for their thread. The next one reads further.
     private final Set<AgentQueue> congested = Collections.newSetFromMap(new WeakHashMap<>());
     private final DueDeliveries due;
+    private final CallPlanner planner;
+    private final CallStarter starter;
     private final AgentQueues queues;
     private final Slots slots;
     private final Launcher launcher;
     private final Agents agents;
     private final Events events;
 
-    Poller(DueDeliveries due, AgentQueues queues, Slots slots, Launcher launcher, Agents agents, Events events) {
+    Poller(
+            DueDeliveries due,
+            CallPlanner planner,
+            CallStarter starter,
+            AgentQueues queues,
+            Slots slots,
+            Launcher launcher,
+            Agents agents,
+            Events events) {
         this.due = due;
+        this.planner = planner;
+        this.starter = starter;
         this.queues = queues;
         this.slots = slots;
         this.launcher = launcher;
@@ -75,7 +90,7 @@ class Poller {
 
     private void start(List<Poll> polls, StartingNode node, Instant now) {
         Map<Integer, List<Candidate>> candidates = read(polls, now);
-        List<Candidate> chosen = new ArrayList<>();
+        List<PlannedCall> calls = new ArrayList<>();
         List<Candidate> followers = new ArrayList<>();
         Map<AgentQueue, Instant> nextDue = new HashMap<>();
         try (var reservations = new Reservations(slots, launcher)) {
@@ -86,30 +101,32 @@ class Poller {
                                 candidates.getOrDefault(queue.agentId, List.of()),
                                 poll.rows(),
                                 next -> queue.waitIfBusyWith(next.id(), next.threadKey()));
-                List<Candidate> reserved = selection.chosen().stream()
-                        .takeWhile(next -> reservations.add(slots.reserve(
-                                queue, poll.agent(), node, next.id(), next.threadKey(), next.size(), now)))
+                CallPlanner.Plan plan =
+                        planner.plan(poll.agent(), poll.admission().via(), selection, now);
+                List<PlannedCall> reserved = plan.calls().stream()
+                        .takeWhile(call -> reservations.add(slots.reserve(queue, call, node, now)))
                         .toList();
-                if (reserved.size() < selection.chosen().size()) {
+                if (reserved.size() < plan.calls().size()) {
                     queue.backOffUntil(now.plus(WITHOUT_MEMORY));
                 } else {
-                    nextDue.put(queue, BatchingPolicy.nextPoll(selection.nextDue(), now));
+                    nextDue.put(
+                            queue,
+                            plan.postponed() ? Instant.EPOCH : BatchingPolicy.nextPoll(selection.nextDue(), now));
                 }
                 if (reserved.size() < poll.admission().slots()
                         && selection.nextDue().equals(Instant.EPOCH)) {
                     congested.add(queue);
                 }
-                chosen.addAll(reserved);
+                calls.addAll(reserved);
                 followers.addAll(selection.followers());
             }
             due.setBehind(followers);
-            due.start(
-                            chosen,
-                            node,
-                            polls.stream()
-                                    .collect(Collectors.toMap(
-                                            poll -> poll.agent().id(), Poll::agent)))
-                    .forEach(started -> reservations.launch(started.delivery(), started.trigger()));
+            List<StartedCall> started = starter.start(calls, node);
+            started.forEach(reservations::launch);
+            if (started.size() < calls.size()) {
+                // The rest of a merged call is still due if one of its deliveries has just ended.
+                nextDue.replaceAll((queue, dueAt) -> Instant.EPOCH);
+            }
         }
         nextDue.forEach((queue, dueAt) -> queue.afterPoll(dueAt, now));
     }

@@ -178,7 +178,7 @@ class Reconciler {
                        node_id = :me as started_here,
                        (select node_id from ownership where agent_id = recipient_id) = :me as owned
                 from open_delivery
-                where recipient_id = any(:agents) and state = 'running'
+                where recipient_id = any(:agents) and state = 'running' and coalesce(merged_into, id) = id
                 """)
                 .param("me", me)
                 .param("agents", some.stream().map(queue -> queue.agentId).toArray(Integer[]::new))

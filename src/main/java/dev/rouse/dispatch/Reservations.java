@@ -2,8 +2,7 @@ package dev.rouse.dispatch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.rouse.delivery.OpenDelivery;
-import dev.rouse.delivery.Trigger;
+import dev.rouse.delivery.queue.StartedCall;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
@@ -30,9 +29,10 @@ final class Reservations implements AutoCloseable {
         return byDelivery.isEmpty();
     }
 
-    void launch(OpenDelivery delivery, Trigger trigger) {
-        if (launcher.launch(requireNonNull(byDelivery.get(delivery.id())), delivery, trigger)) {
-            byDelivery.remove(delivery.id());
+    void launch(StartedCall call) {
+        UUID id = call.delivery().id();
+        if (launcher.launch(requireNonNull(byDelivery.get(id)), call)) {
+            byDelivery.remove(id);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.rouse.dispatch;
 
 import dev.rouse.agent.Agent;
+import dev.rouse.agent.hold.Via;
 import dev.rouse.concurrent.MemoryBudget;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 record Slot(
         AgentQueue queue,
         Agent agent,
+        Via via,
         UUID deliveryId,
         @Nullable String threadKey,
         MemoryBudget.Lease memory) {}

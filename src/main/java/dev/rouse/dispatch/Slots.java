@@ -9,9 +9,9 @@ import dev.rouse.concurrent.MemoryBudget;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.delivery.StartingNode;
 import dev.rouse.delivery.admission.Admission;
+import dev.rouse.delivery.queue.PlannedCall;
 import dev.rouse.transport.HttpTransport;
 import java.time.Instant;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -53,17 +53,12 @@ class Slots {
 
     /** Null if the delivery may not start now. */
     @Nullable
-    Slot reserve(
-            AgentQueue queue,
-            Agent agent,
-            StartingNode node,
-            UUID deliveryId,
-            @Nullable String threadKey,
-            int size,
-            Instant now) {
-        var slot = new Slot(queue, agent, deliveryId, threadKey, budget.lease(MemoryBudget.Use.CALLS));
-        long bytes = (long) COPIES * size
-                + (agent.spec().transport() instanceof Transport.Http http
+    Slot reserve(AgentQueue queue, PlannedCall call, StartingNode node, Instant now) {
+        Agent agent = call.agent();
+        var slot =
+                new Slot(queue, agent, call.via(), call.id(), call.threadKey(), budget.lease(MemoryBudget.Use.CALLS));
+        long bytes = (long) COPIES * call.size()
+                + (agent.transport(call.via()) instanceof Transport.Http http
                         ? HttpTransport.connectionMemory(http)
                         : PROCESS_BYTES);
         if (canReach(agent)
@@ -90,8 +85,9 @@ class Slots {
     }
 
     private boolean canReach(Agent agent) {
-        boolean served = agent.spec().transport() instanceof Transport.Http
-                || (agent.runsCommand() && declaredAgents.command(agent.name()).isPresent());
+        boolean served = agent.runsCommand()
+                ? declaredAgents.declaresCommandsOf(agent)
+                : agent.spec().transport() instanceof Transport.Http;
         return served && membership.holdsLease() && !membership.isDraining();
     }
 }

@@ -15,7 +15,7 @@ class WorkScan {
     // A skip scan: it jumps from one agent, state and priority to the next, so a long queue costs one index step.
     private static final String FRONTS = """
             with recursive front as (
-                (select recipient_id, state, priority, due_at, delayed
+                (select recipient_id, state, priority, due_at, delayed or postponed as delayed
                  from open_delivery
                  where node is null and not behind
                  order by recipient_id, state, priority, due_at
@@ -23,7 +23,7 @@ class WorkScan {
                 union all
                 select next.*
                 from front, lateral (
-                    select recipient_id, state, priority, due_at, delayed
+                    select recipient_id, state, priority, due_at, delayed or postponed as delayed
                     from open_delivery
                     where node is null and not behind
                       and (recipient_id, state, priority) > (front.recipient_id, front.state, front.priority)

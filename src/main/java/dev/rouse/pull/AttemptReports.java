@@ -77,7 +77,7 @@ class AttemptReports {
     }
 
     private Outcome completion(OpenDelivery delivery, @Nullable RawJson result) {
-        Transport transport = agents.get(delivery.recipientId()).spec().transport();
+        Transport transport = agents.get(delivery.recipientId()).transport(delivery.via());
         When failWhen = transport == null ? null : transport.failWhen();
         return failWhen != null && new FailWhen(failWhen).matches(result)
                 ? failure(delivery, Output.of(result == null ? "" : result.plainText()))

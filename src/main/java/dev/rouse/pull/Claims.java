@@ -15,9 +15,13 @@ import dev.rouse.database.DatabaseClock;
 import dev.rouse.database.RetryingTransactions;
 import dev.rouse.delivery.StartingNode;
 import dev.rouse.delivery.admission.Admission;
+import dev.rouse.delivery.admission.CallPlanner;
 import dev.rouse.delivery.admission.TableAdmission;
+import dev.rouse.delivery.queue.CallStarter;
 import dev.rouse.delivery.queue.DueDeliveries;
+import dev.rouse.delivery.queue.PlannedCall;
 import dev.rouse.delivery.queue.StalePlanException;
+import dev.rouse.delivery.queue.StartedCall;
 import dev.rouse.delivery.settlement.PollTopics;
 import dev.rouse.dispatch.AttemptFactory;
 import dev.rouse.problem.Problem;
@@ -47,6 +51,8 @@ class Claims {
             Caffeine.newBuilder().weakValues().build(agentId -> new ClaimQueue());
     private final Agents agents;
     private final DueDeliveries dueDeliveries;
+    private final CallPlanner planner;
+    private final CallStarter calls;
     private final AttemptFactory attempts;
     private final TableAdmission admissions;
     private final ConnectionPools pools;
@@ -61,6 +67,8 @@ class Claims {
     Claims(
             Agents agents,
             DueDeliveries dueDeliveries,
+            CallPlanner planner,
+            CallStarter calls,
             AttemptFactory attempts,
             TableAdmission admissions,
             ConnectionPools pools,
@@ -72,6 +80,8 @@ class Claims {
             Membership membership) {
         this.agents = agents;
         this.dueDeliveries = dueDeliveries;
+        this.planner = planner;
+        this.calls = calls;
         this.attempts = attempts;
         this.admissions = admissions;
         this.pools = pools;
@@ -111,7 +121,7 @@ class Claims {
         if (membership.isDraining()) {
             return List.of();
         }
-        Instant opensAt = agents.get(agentId).hold().admitsAt();
+        Instant opensAt = agents.get(agentId).hold().first().admitsAt();
         if (opensAt == null || opensAt.isAfter(clock.instant())) {
             return List.of();
         }
@@ -130,26 +140,27 @@ class Claims {
             return List.of();
         }
         Iterator<Lease> memory = claimers.iterator();
-        List<DueDeliveries.Candidate> fitting = next(agent, admission.atMost(claimers.size())).stream()
-                .takeWhile(candidate -> ReplyMemory.tryReserve(memory.next(), candidate.size()))
+        List<PlannedCall> fitting = next(agent, admission.atMost(claimers.size())).stream()
+                .takeWhile(call -> ReplyMemory.tryReserve(memory.next(), call.size()))
                 .toList();
-        List<DueDeliveries.Started> started = dueDeliveries.start(fitting, starter, Map.of(agent.id(), agent));
+        List<StartedCall> started = calls.start(fitting, starter);
         AfterCommit.run(() -> {}, () -> started.forEach(each -> unanswered.add(each.delivery())));
-        return started.stream()
-                .map(each -> attempts.begin(agent, each.delivery(), each.trigger()))
-                .toList();
+        return started.stream().map(each -> attempts.begin(agent, each)).toList();
     }
 
-    /** Reads past the deliveries that wait for their thread, for as long as each reading sets some of them aside. */
-    private List<DueDeliveries.Candidate> next(Agent agent, Admission admission) {
-        Admission.Selection selection = select(agent, admission, admission.lookAhead());
-        List<DueDeliveries.Candidate> passed = List.of();
-        while (selection.chosen().size() < admission.slots()
-                && !selection.followers().equals(passed)) {
-            passed = selection.followers();
-            selection = select(agent, admission, Admission.MAX_AT_ONCE);
+    /** Reads past the deliveries that wait for their thread or for quiet, for as long as each reading sets some aside. */
+    private List<PlannedCall> next(Agent agent, Admission admission) {
+        Admission.Selection previous = null;
+        while (true) {
+            Admission.Selection selection =
+                    select(agent, admission, previous == null ? admission.lookAhead() : Admission.MAX_AT_ONCE);
+            CallPlanner.Plan plan = planner.plan(agent, admission.via(), selection, clock.instant());
+            boolean setAside = plan.postponed() || !selection.followers().isEmpty();
+            if (plan.calls().size() == admission.slots() || !setAside || selection.equals(previous)) {
+                return plan.calls();
+            }
+            previous = selection;
         }
-        return selection.chosen();
     }
 
     private Admission.Selection select(Agent agent, Admission admission, int asked) {

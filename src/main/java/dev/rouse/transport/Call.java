@@ -2,14 +2,17 @@ package dev.rouse.transport;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.rouse.database.Ids;
 import dev.rouse.delivery.Message;
 import dev.rouse.delivery.OpenDelivery;
 import dev.rouse.delivery.Trigger;
+import dev.rouse.delivery.queue.StartedCall;
 import dev.rouse.failure.Category;
 import dev.rouse.failure.Failure;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a recipient is given. */
@@ -33,8 +36,9 @@ public record Call(
     public record Earlier(
             UUID deliveryId, UUID triggerId, @JsonUnwrapped Message message, Instant createdAt) {}
 
-    public static Call of(
-            OpenDelivery delivery, Trigger trigger, String from, String to, @Nullable String attemptToken) {
+    public static Call of(StartedCall started, String from, String to, @Nullable String attemptToken) {
+        OpenDelivery delivery = started.delivery();
+        Trigger trigger = started.trigger();
         Failure last = delivery.lastError();
         return new Call(
                 delivery.id(),
@@ -47,7 +51,22 @@ public record Call(
                 to,
                 trigger.message(),
                 trigger.createdAt(),
-                List.of(),
+                started.earlier().stream()
+                        .map(each -> new Earlier(
+                                Ids.delivery(each.id(), delivery.recipientId()),
+                                each.id(),
+                                each.message(),
+                                each.createdAt()))
+                        .toList(),
                 attemptToken);
+    }
+
+    /** The sender's own words, which are no evidence of a failure when a recipient echoes them. */
+    public List<String> texts() {
+        return earlier.isEmpty()
+                ? message.texts()
+                : Stream.concat(earlier.stream().map(Earlier::message), Stream.of(message))
+                        .flatMap(each -> each.texts().stream())
+                        .toList();
     }
 }

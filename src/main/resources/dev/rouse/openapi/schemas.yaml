@@ -28,6 +28,8 @@ fields:
   limit: The most items on a page, from 1 to 500. By default 50.
   max_attempts: The most attempts, the first included.
   may_send_to: The agents that its keys may send to and list, as names or patterns such as "team-*". By default everyone.
+  merge: Sends waiting messages of one thread and sender as one call. By default `{"max": 10}` for a `cli`, and otherwise off.
+  merged_into: The newest delivery of the call that it was merged into.
   name: The agent's name, 1 to 64 of `a-z 0-9 . _ -`.
   next_attempt_at: When the next attempt is due.
   next_cursor: The `cursor` that asks for the next page; null after the last.
@@ -159,7 +161,7 @@ derived:
   DeliveryRetry:
     fields: {force: Run it again although it was delivered.}
   DeliveryAttempt:
-    fields: {attempt: Its number., node: The node that ran it., error: Why it failed.}
+    fields: {attempt: Its number., node: The node that ran it., error: Why it failed., via: "`fallback` if it went by that."}
   Failure:
     description: Why an attempt or a delivery failed.
     fields:
@@ -188,7 +190,15 @@ derived:
     or_null: transport
     fields:
       transport: How it is reached. Without one it only has an inbox. Only null removes one that it has.
+      fallback: A second `http` or `command` transport, which takes the attempts while the first is held.
       rules: Its own rules for classifying failures, which come before the built-in ones.
+  Merge:
+    fields:
+      max: The most messages in one call, from 1 to 100. By default 10.
+      quiet: How long a call waits for its thread to be silent, up to 24h. An `urgent` message ends the wait.
+      max_wait: The longest wait for `quiet`. By default 5m, or `quiet` if that is longer.
+  CallEarlier:
+    description: An earlier message that is merged into the call. Their list is oldest first.
   AgentSpecRateLimit:
     fields: {count: "The most attempts that start, up to 100,000.", per: Within any stretch of this length.}
   TransportHttp:
@@ -221,7 +231,8 @@ derived:
     fields:
       declared: Whether it comes from rouse.yaml.
       effective: Its policy after defaults.
-      status: Whether its deliveries are held.
+      status: Whether its deliveries are held, or, with a fallback, those by its first transport.
+      fallback_status: Whether its fallback is held.
       signing_secret: Verifies Rouse's calls. Shown only when it is made.
     examples:
       - name: lumen

@@ -6,6 +6,7 @@ import static dev.rouse.testing.Samples.running;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rouse.agent.Agent;
+import dev.rouse.agent.hold.Via;
 import dev.rouse.agent.policy.Rerun;
 import dev.rouse.concurrent.MemoryBudget;
 import dev.rouse.delivery.OpenDelivery;
@@ -99,7 +100,7 @@ class AgentQueueTest {
     }
 
     private Slot slot(UUID id, String threadKey) {
-        return new Slot(queue, agent, id, threadKey, new MemoryBudget(0).lease(MemoryBudget.Use.CALLS));
+        return new Slot(queue, agent, Via.TRANSPORT, id, threadKey, new MemoryBudget(0).lease(MemoryBudget.Use.CALLS));
     }
 
     private boolean reserve(Slot slot) {

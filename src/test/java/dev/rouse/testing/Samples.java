@@ -2,7 +2,9 @@ package dev.rouse.testing;
 
 import dev.rouse.agent.Agent;
 import dev.rouse.agent.AgentSpec;
+import dev.rouse.agent.hold.AgentHold;
 import dev.rouse.agent.hold.Hold;
+import dev.rouse.agent.hold.Via;
 import dev.rouse.agent.policy.Backoff;
 import dev.rouse.agent.policy.Policy;
 import dev.rouse.agent.policy.Rerun;
@@ -32,7 +34,15 @@ public final class Samples {
 
     public static Agent agent(String fields, Hold hold) {
         String spec = Api.json("{'transport': {'type': 'pull'}" + (fields.isEmpty() ? "" : ", " + fields) + "}");
-        return new Agent(7, "wren", 1, Json.read(spec, AgentSpec.class), Rules.NONE, hold, null, false);
+        return new Agent(
+                7,
+                "wren",
+                1,
+                Json.read(spec, AgentSpec.class),
+                Rules.NONE,
+                AgentHold.NONE.with(Via.TRANSPORT, hold),
+                null,
+                false);
     }
 
     /** A delivery whose attempt of this number, out of three, began at {@link #NOW}. It expires an hour later. */
@@ -58,6 +68,8 @@ public final class Samples {
                 "node",
                 NOW,
                 false,
+                Via.TRANSPORT,
+                null,
                 null);
     }
 

@@ -63,6 +63,10 @@ public record CircuitBreaker(
                 reason, since, gap, Times.earlier(nextProbeAt, now), earlyProbeAt, needsOperator, silent, probes);
     }
 
+    CircuitBreaker withoutEarlyProbes() {
+        return new CircuitBreaker(reason, since, gap, nextProbeAt, null, needsOperator, silent, probes);
+    }
+
     CircuitBreaker after(FailedAttempt failed, Instant now) {
         if (!failed.startedAt().isAfter(since)) {
             return this; // It was under way already, and is no probe.

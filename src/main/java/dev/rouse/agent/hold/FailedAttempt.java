@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param previous the failure of the delivery's attempt before this one
  * @param rerunPermits whether the delivery's {@code rerun} would let it run again
  * @param givenBack how many of the delivery's earlier calls cost it no attempt
+ * @param strandsThread it was the last attempt, the agent {@link #looksDown}, and others of its thread wait behind it
  */
 public record FailedAttempt(
         UUID deliveryId,
@@ -27,7 +28,8 @@ public record FailedAttempt(
         @Nullable Failure previous,
         Blame blame,
         boolean rerunPermits,
-        int givenBack) {
+        int givenBack,
+        boolean strandsThread) {
 
     /** What a failure is evidence of. */
     public enum Blame {
@@ -37,7 +39,7 @@ public record FailedAttempt(
         SETUP,
         /** The agent answered, and nothing in its answer calls for the breaker. */
         MESSAGE,
-        /** Rouse or the sender cut the attempt short, which says nothing about the agent. */
+        /** Rouse or the sender cut the attempt short or kept it from being made, which says nothing about the agent. */
         NOBODY;
 
         /**
@@ -49,6 +51,7 @@ public record FailedAttempt(
             Failure failure = verdict.failure();
             boolean wentSilent = failure.rule().equals("heartbeat");
             if ((failure.category() == Category.INTERRUPTED && !wentSilent)
+                    || failure.rule().equals("template")
                     || (senderSetDeadline && failure.rule().equals("deadline"))) {
                 return NOBODY;
             }
@@ -70,6 +73,18 @@ public record FailedAttempt(
     private static final Set<Category> TYPICAL_OF_BAD_MESSAGES =
             Set.of(Category.TIMEOUT, Category.CRASH, Category.CONFIG, Category.INTERRUPTED);
     private static final int MAX_PROBE_MINUTES = 40;
+
+    private static final Set<Integer> OF_A_GATEWAY = Set.of(502, 503, 504);
+    private static final Duration LONG_DOWN = Duration.ofMinutes(5);
+
+    /** Whether the message is very unlikely to be the cause, after failing like this for so long. */
+    public static boolean looksDown(Verdict verdict, Duration failingFor) {
+        Integer status = verdict.failure().httpStatus();
+        return status == null
+                ? verdict.progress() == Progress.NOT_STARTED
+                        && verdict.failure().category() == Category.NETWORK
+                : OF_A_GATEWAY.contains(status) && failingFor.compareTo(LONG_DOWN) >= 0;
+    }
 
     /** The wait that a rate limit or a quota states, if that is what refused the attempt. */
     public static @Nullable Duration refusalWait(Verdict verdict) {

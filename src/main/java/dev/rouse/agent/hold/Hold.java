@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Everything that holds an agent's deliveries back, and the failures that may lead to a hold. The kinds can overlap. */
+/** What holds back the attempts by one transport, and the failures that may lead to a hold. The kinds can overlap. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Hold(
         @Nullable Pause pause,
@@ -47,6 +47,10 @@ public record Hold(
                         breaker.needsOperator() ? State.PAUSED : State.OUTAGE, breaker.reason(), breaker.nextProbeAt());
     }
 
+    public boolean isHolding(Instant now) {
+        return status(now).state() != State.ACTIVE;
+    }
+
     /** When an attempt may next start, or null if nothing may until someone resumes the agent. */
     public @Nullable Instant admitsAt() {
         return pause != null
@@ -72,6 +76,16 @@ public record Hold(
                 && (failed.pointsAtAgent()
                         ? breaker != null || probedThrottle
                         : probedThrottle && FailedAttempt.refusalWait(failed.verdict()) != null);
+    }
+
+    /** Whether the hold, as this failure has left it, is a reason to try the agent's other transport at once. */
+    public boolean handsOver(FailedAttempt failed, Instant now) {
+        return isHolding(now)
+                && failed.rerunPermits()
+                && !failed.hasProbedEnough(now)
+                && (failed.pointsAtAgent()
+                        || FailedAttempt.refusalWait(failed.verdict()) != null
+                        || FailedAttempt.isGone(failed.verdict().failure()));
     }
 
     public boolean holdsLike(Hold other) {
@@ -101,7 +115,7 @@ public record Hold(
         Streak longer = streak.after(failed);
         Thresholds limits =
                 recovery == null || streak.includes(failed) ? thresholds : recovery.raise(thresholds, failed, now);
-        if (!failed.pointsAtAgent() || !longer.opensBreaker(limits)) {
+        if (!failed.pointsAtAgent() || !longer.opensBreaker(limits, failed)) {
             return new Hold(paused, null, throttled, longer, recovery);
         }
         boolean silent = recovery != null && recovery.explains(failed, now);
@@ -128,6 +142,11 @@ public record Hold(
                 throttle == null ? null : throttle.probingAt(now),
                 streak,
                 recovery);
+    }
+
+    /** Early probes keep good messages from waiting behind bad ones. A fallback does that without them. */
+    public Hold withoutEarlyProbes() {
+        return breaker == null ? this : new Hold(pause, breaker.withoutEarlyProbes(), throttle, streak, recovery);
     }
 
     public Hold withoutLapsedThrottle(Instant now) {

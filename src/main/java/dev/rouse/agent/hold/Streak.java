@@ -39,8 +39,10 @@ record Streak(
         return deliveries.contains(failed.deliveryId());
     }
 
-    boolean opensBreaker(Thresholds thresholds) {
+    /** The rest of a lone thread cannot be tried, so its head's failures count twice. */
+    boolean opensBreaker(Thresholds thresholds, FailedAttempt latest) {
         return (deliveries.size() > 1 && transientFailures >= thresholds.outageAfter())
+                || (latest.strandsThread() && 2 * transientFailures >= thresholds.outageAfter())
                 || (finalFailures > 0 && finalFailures >= thresholds.pauseAfter());
     }
 

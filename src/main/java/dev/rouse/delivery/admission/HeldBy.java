@@ -10,6 +10,8 @@ public enum HeldBy {
     THROTTLED,
     OUTAGE,
     THREAD,
+    /** Its thread has not been silent for the agent's {@code merge.quiet}. */
+    MERGE,
     CONCURRENCY,
     RATE_LIMIT,
     /** The agent lost its transport after the delivery was accepted. */
@@ -18,7 +20,7 @@ public enum HeldBy {
     NO_NODE;
 
     public static @Nullable HeldBy holdOf(Agent agent, Instant now) {
-        return switch (agent.hold().status(now).state()) {
+        return switch (agent.blockedBy(now)) {
             case PAUSED -> PAUSED;
             case THROTTLED -> THROTTLED;
             case OUTAGE -> OUTAGE;

@@ -1,9 +1,11 @@
 package dev.rouse.delivery.admission;
 
 import dev.rouse.agent.Agent;
+import dev.rouse.agent.hold.Via;
 import dev.rouse.database.Rows;
 import dev.rouse.delivery.queue.Events;
 import java.time.Instant;
+import java.util.Map;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -22,12 +24,20 @@ public class TableAdmission {
     public Admission of(Agent agent, Instant now) {
         var window = new RateWindow(agent.spec().rateLimit(), events.latestStarts(agent));
         UnderWay underWay = jdbc.sql("""
-                select count(*), coalesce(max(started_at), 'epoch') as last_start
+                select count(*), coalesce(max(started_at) filter (where not fallback), 'epoch') as by_transport,
+                       coalesce(max(started_at) filter (where fallback), 'epoch') as by_fallback
                 from open_delivery
-                where recipient_id = ? and state = 'running'
+                where recipient_id = ? and state = 'running' and coalesce(merged_into, id) = id
                 """)
                 .param(agent.id())
-                .query((row, number) -> new UnderWay(row.getInt("count"), 0, Rows.time(row, "last_start")))
+                .query((row, number) -> new UnderWay(
+                        row.getInt("count"),
+                        0,
+                        Map.of(
+                                Via.TRANSPORT,
+                                Rows.time(row, "by_transport"),
+                                Via.FALLBACK,
+                                Rows.time(row, "by_fallback"))))
                 .single();
         return Admission.of(agent, underWay, window, now);
     }

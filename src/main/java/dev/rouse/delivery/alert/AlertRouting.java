@@ -99,7 +99,7 @@ public class AlertRouting {
 
     /** Copies the alerts that wait for this agent to the admin's inbox, if it is the one that gets them and is held. */
     public void copyWaitingIfHeld(Agent agent) {
-        Hold.State state = agent.hold().status(clock.instant()).state();
+        Hold.State state = agent.blockedBy(clock.instant());
         if (state != Hold.State.ACTIVE && agent.name().equalsIgnoreCase(operatorName)) {
             jdbc.sql(WAITING_AND_NOT_COPIED)
                     .params(agent.id(), SOURCE_PREFIX)

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.rouse.access.Caller;
 import dev.rouse.agent.Agent;
 import dev.rouse.agent.Agents;
+import dev.rouse.agent.hold.Via;
 import dev.rouse.cluster.Membership;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.database.Ids;
 import dev.rouse.database.Rows;
 import dev.rouse.delivery.State;
+import dev.rouse.delivery.admission.CallPlanner;
 import dev.rouse.delivery.admission.TableAdmission;
 import dev.rouse.failure.Category;
 import dev.rouse.failure.Failure;
@@ -45,7 +47,7 @@ public class Deliveries {
     // A trigger can have 1,000 results of 1 MiB each, so results past the byte budget are left out of the reply.
     private static final String BETWEEN = SELECT.formatted("""
             (select id, trigger_id, recipient_id, sender_id, thread_key, state, attempt, max_attempts, due_at,
-                    expires_at, ended_at, last_error, read, case when fits then result end as result,
+                    expires_at, ended_at, last_error, read, merged_into, case when fits then result end as result,
                     result_truncated or (result is not null and not fits) as result_truncated
              from (select *, sum(octet_length(result)) over (order by id) <= :budget as fits
                    from delivery
@@ -54,10 +56,10 @@ public class Deliveries {
             """) + "order by d.id";
 
     private static final String ATTEMPTS = """
-            select serial, attempt, started_at, at as ended_at, node, error
+            select serial, attempt, started_at, at as ended_at, node, fallback, merged_into, error
             from event where delivery_id = :id and started_at is not null
             union all
-            select serial, attempt, started_at, null, node, null
+            select serial, attempt, started_at, null, node, fallback, nullif(merged_into, id), null
             from open_delivery where id = :id and node is not null
             order by serial
             """;
@@ -72,6 +74,7 @@ public class Deliveries {
     private final ReplyMemory memory;
     private final Agents agents;
     private final TableAdmission admission;
+    private final CallPlanner planner;
     private final Membership membership;
     private final DatabaseClock clock;
 
@@ -81,6 +84,7 @@ public class Deliveries {
             ReplyMemory memory,
             Agents agents,
             TableAdmission admission,
+            CallPlanner planner,
             Membership membership,
             DatabaseClock clock) {
         this.jdbc = jdbc;
@@ -88,6 +92,7 @@ public class Deliveries {
         this.memory = memory;
         this.agents = agents;
         this.admission = admission;
+        this.planner = planner;
         this.membership = membership;
         this.clock = clock;
     }
@@ -167,12 +172,14 @@ public class Deliveries {
                         Rows.time(row, "started_at"),
                         Rows.timeIfPresent(row, "ended_at"),
                         row.getString("node"),
+                        row.getBoolean("fallback") ? Via.FALLBACK : null,
+                        row.getObject("merged_into", UUID.class),
                         Json.readIfPresent(row.getString("error"), Failure.class)))
                 .list();
     }
 
     private RowMapper<DeliveryView> mapper(Function<UUID, @Nullable List<DeliveryView.Attempt>> attempts) {
-        var reasons = new WaitReasons(admission, membership.view(), clock.instant());
+        var reasons = new WaitReasons(admission, planner, membership.view(), clock.instant());
         return (row, number) -> {
             UUID id = Rows.id(row, "id");
             UUID triggerId = Rows.id(row, "trigger_id");
@@ -189,7 +196,8 @@ public class Deliveries {
                     row.getInt("attempt"),
                     row.getInt("max_attempts"),
                     dueAt,
-                    dueAt == null ? null : reasons.of(recipient, dueAt, row.getBoolean("follows")),
+                    dueAt == null ? null : reasons.of(id, recipient, dueAt, row.getBoolean("follows")),
+                    row.getObject("merged_into", UUID.class),
                     Json.readIfPresent(row.getString("last_error"), Failure.class),
                     RawJson.ofStored(row.getString("result")),
                     row.getBoolean("result_truncated"),

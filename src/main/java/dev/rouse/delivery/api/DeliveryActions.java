@@ -8,6 +8,7 @@ import dev.rouse.database.Ids;
 import dev.rouse.delivery.Lineage;
 import dev.rouse.delivery.State;
 import dev.rouse.delivery.queue.Chains;
+import dev.rouse.delivery.queue.MergedDeliveries;
 import dev.rouse.delivery.queue.OpenDeliveries;
 import dev.rouse.delivery.settlement.Holds;
 import dev.rouse.delivery.settlement.ManualActions;
@@ -30,6 +31,7 @@ public class DeliveryActions {
     private final Deliveries deliveries;
     private final ManualActions manualActions;
     private final OpenDeliveries open;
+    private final MergedDeliveries merged;
     private final Chains chains;
     private final Holds holds;
     private final Agents agents;
@@ -39,6 +41,7 @@ public class DeliveryActions {
             Deliveries deliveries,
             ManualActions manualActions,
             OpenDeliveries open,
+            MergedDeliveries merged,
             Chains chains,
             Holds holds,
             Agents agents,
@@ -46,6 +49,7 @@ public class DeliveryActions {
         this.deliveries = deliveries;
         this.manualActions = manualActions;
         this.open = open;
+        this.merged = merged;
         this.chains = chains;
         this.holds = holds;
         this.agents = agents;
@@ -93,9 +97,14 @@ public class DeliveryActions {
 
     /** Retries those that are still in this state, and returns how many they were. */
     int retry(List<UUID> ids, State state, Lineage askedAt) {
-        int count = state == State.RETRYING ? open.retryNow(ids) : manualActions.reopen(ids, Set.of(state), askedAt);
+        int count = state == State.RETRYING ? retryNow(ids) : manualActions.reopen(ids, Set.of(state), askedAt);
         holds.probeNow(ids);
         return count;
+    }
+
+    private int retryNow(List<UUID> ids) {
+        open.retryNow(merged.retryingWith(ids));
+        return open.retryNow(ids);
     }
 
     public Optional<String> obstacleToRetry(DeliveryView delivery) {

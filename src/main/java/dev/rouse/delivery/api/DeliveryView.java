@@ -2,6 +2,7 @@ package dev.rouse.delivery.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.rouse.agent.Agent;
+import dev.rouse.agent.hold.Via;
 import dev.rouse.delivery.NewDelivery;
 import dev.rouse.delivery.State;
 import dev.rouse.delivery.Trigger;
@@ -25,6 +26,7 @@ public record DeliveryView(
         int maxAttempts,
         @Nullable Instant nextAttemptAt,
         @Nullable HeldBy heldBy,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable UUID mergedInto,
         @Nullable Failure lastError,
         @Nullable RawJson result,
         boolean resultTruncated,
@@ -41,6 +43,13 @@ public record DeliveryView(
             Instant startedAt,
             @Nullable Instant endedAt,
             String node,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Via via,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            UUID mergedInto,
+
             @Nullable Failure error) {}
 
     /** The view of a delivery that was just accepted, built without a query. */
@@ -59,6 +68,7 @@ public record DeliveryView(
                 delivery.policy().maxAttempts(),
                 queued ? delivery.dueAt() : null,
                 queued ? HeldBy.holdOf(recipient, trigger.createdAt()) : null,
+                null,
                 null,
                 null,
                 false,

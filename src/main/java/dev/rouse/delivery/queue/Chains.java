@@ -167,10 +167,11 @@ public class Chains {
     }
 
     private Optional<UUID> runningIn(String threadKey, int agentId) {
-        return jdbc.sql("select id from open_delivery where recipient_id = ? and thread_key = ? and state = 'running'")
-                .params(agentId, threadKey)
-                .query(UUID.class)
-                .optional();
+        return jdbc.sql("""
+                select id
+                from open_delivery
+                where recipient_id = ? and thread_key = ? and state = 'running' and coalesce(merged_into, id) = id
+                """).params(agentId, threadKey).query(UUID.class).optional();
     }
 
     private static Problem refusal(Lineage place) {

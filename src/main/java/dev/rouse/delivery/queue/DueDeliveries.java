@@ -1,30 +1,20 @@
 package dev.rouse.delivery.queue;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.rouse.agent.Agent;
-import dev.rouse.agent.Agents;
 import dev.rouse.agent.hold.Probe;
 import dev.rouse.database.Columns;
 import dev.rouse.database.Rows;
-import dev.rouse.delivery.OpenDelivery;
-import dev.rouse.delivery.StartingNode;
-import dev.rouse.delivery.Trigger;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
-/** Finds each agent's next deliveries in the retry table, and starts them. */
+/** Finds each agent's next deliveries in the retry table. */
 @Repository
 public class DueDeliveries {
 
@@ -35,8 +25,6 @@ public class DueDeliveries {
      */
     public record Candidate(
             UUID id, int recipientId, @Nullable String threadKey, boolean head, boolean due, Instant dueAt, int size) {}
-
-    public record Started(OpenDelivery delivery, Trigger trigger) {}
 
     // Each state and priority is one range of the index, in due order, so a long queue costs no more than a short one.
     // Retries fall due in another order than they were accepted in, so a few extra ones are read.
@@ -49,7 +37,7 @@ public class DueDeliveries {
                         generate_series(0, 3) as rank,
                         lateral (
                             select id, recipient_id, thread_key, priority, position, expires_at, size,
-                                   due_time(due_at, state, delayed) as due_at
+                                   due_time(due_at, state, delayed or postponed) as due_at
                             from open_delivery
                             where recipient_id = agent_id and state = kind.state and priority = rank
                               and node is null and not behind
@@ -64,7 +52,7 @@ public class DueDeliveries {
     private static final String PROBE_CANDIDATES = """
             with ends as (
                 select distinct id, recipient_id, sender_id, thread_key, type, size, position, serial,
-                       due_time(due_at, d.state, delayed) as due_at,
+                       due_time(due_at, d.state, delayed or postponed) as due_at,
                        d.state = 'queued'
                            or (attempt = 0 and due_at < from_micros(:held_since))
                            or :symptom <> concat(category, ' ', substring(last_error from '"http_status":(\\d+)'))
@@ -109,36 +97,10 @@ public class DueDeliveries {
                    for share skip locked)
             """;
 
-    // Joined with "= any": with "=", a plan made while the table is empty scans all of it for each start.
-    // The cast is for the same reason: "not behind" would let that plan scan the poller's index.
-    private static final String START = """
-            with gate as materialized (
-                select start_gate(:node_id::uuid, :agents, :revisions) as stale
-            ), started as (
-                update open_delivery as d
-                set (state, attempt, serial, node_id, node, started_at, heard_at, heartbeat_ms) =
-                    (select * from attempt_start(d.attempt, d.serial, :node_id::uuid, :node, chosen.heartbeat_ms))
-                from unnest(:id::uuid[], :heartbeat_ms) as chosen(id, heartbeat_ms)
-                where d.id = any(array[chosen.id]) and d.node is null and d.behind::int = 0 and (select stale = '{}' from gate)
-                returning d.*
-            )
-            select stale, started.*, t.*
-            from gate
-                left join started on true
-                left join lateral (
-                    select created_at, source_id, hops, chain_id, traceparent, tracestate, terms, type, subject, content,
-                           payload
-                    from trigger
-                    where id = started.trigger_id
-                    limit 1) as t on true
-            """;
-
     private final JdbcClient jdbc;
-    private final Agents agents;
 
-    DueDeliveries(JdbcClient jdbc, Agents agents) {
+    DueDeliveries(JdbcClient jdbc) {
         this.jdbc = jdbc;
-        this.agents = agents;
     }
 
     /** For each agent, so many of its next deliveries: first the due ones in starting order, then the soonest. */
@@ -176,40 +138,6 @@ public class DueDeliveries {
                                     followers.stream().map(Candidate::id).toList()))
                     .update();
         }
-    }
-
-    /** Counts and starts an attempt of each that still waits, or throws {@link StalePlanException}. */
-    public List<Started> start(List<Candidate> chosen, StartingNode starter, Map<Integer, Agent> plannedOn) {
-        if (chosen.isEmpty()) {
-            return List.of();
-        }
-        // In the order in which a cancel locks them.
-        var columns = new Columns<>(chosen.stream()
-                        .sorted(Comparator.comparing(Candidate::id))
-                        .toList())
-                .ids("id", Candidate::id)
-                .millis(
-                        "heartbeat_ms",
-                        candidate -> requireNonNull(plannedOn.get(candidate.recipientId()))
-                                .heartbeatTimeout());
-        Map<UUID, Started> started = new HashMap<>();
-        jdbc.sql(START)
-                .params(starter.parameters(plannedOn.values()))
-                .params(columns.arrays())
-                .query(row -> {
-                    if (started.isEmpty()) {
-                        StalePlanException.check(row, agents);
-                    }
-                    if (row.getObject("id") != null) {
-                        started.put(
-                                Rows.id(row, "id"),
-                                new Started(OpenDelivery.read(row), Trigger.read(row, "trigger_id")));
-                    }
-                });
-        return chosen.stream()
-                .map(candidate -> started.get(candidate.id()))
-                .filter(Objects::nonNull)
-                .toList();
     }
 
     private static Candidate candidate(ResultSet row, int number) throws SQLException {

@@ -60,9 +60,11 @@ public class Events {
         // "between" makes the planner use the agent's index, however few events the agent has.
         return jdbc.sql("""
                 (select started_at from event where agent_id between :agent and :agent and started_at is not null
+                   and merged_into is null
                  order by agent_id desc, feed desc, id desc limit :count)
                 union all
-                select started_at from open_delivery where recipient_id = :agent and state = 'running'
+                select started_at from open_delivery
+                where recipient_id = :agent and state = 'running' and coalesce(merged_into, id) = id
                 order by started_at
                 """)
                 .param("agent", agent.id())

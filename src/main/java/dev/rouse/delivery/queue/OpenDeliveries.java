@@ -106,6 +106,22 @@ public class OpenDeliveries {
                 """).param("agent", agentId).query(Boolean.class).single();
     }
 
+    /** Whether a message of its thread waits behind a running delivery. */
+    public boolean hasFollowers(OpenDelivery running) {
+        return running.threadKey() != null
+                && jdbc.sql("""
+                select state = 'queued'
+                from open_delivery
+                where thread_key = ? and recipient_id = ?
+                order by state = 'queued' desc
+                limit 1
+                """)
+                        .params(running.threadKey(), running.recipientId())
+                        .query(Boolean.class)
+                        .optional()
+                        .orElse(false);
+    }
+
     /** Runs the pending retries among these now, and returns how many there were. */
     public int retryNow(Collection<UUID> ids) {
         return change(ids, row -> row.is(State.RETRYING), row -> {

@@ -2,6 +2,7 @@ package dev.rouse.delivery.queue;
 
 import dev.rouse.agent.Agent;
 import dev.rouse.agent.Agents;
+import dev.rouse.agent.hold.Via;
 import dev.rouse.database.Columns;
 import dev.rouse.database.Rows;
 import dev.rouse.delivery.NewDelivery;
@@ -183,7 +184,7 @@ class TriggerInsert {
                 .text("backoff", delivery -> StoredPolicy.backoffOf(delivery.policy()))
                 .millis("timeout_ms", delivery -> delivery.policy().timeout())
                 .text("rerun", delivery -> EnumNames.of(delivery.policy().rerun()))
-                .millis("heartbeat_ms", delivery -> delivery.recipient().heartbeatTimeout())
+                .millis("heartbeat_ms", delivery -> delivery.recipient().heartbeatTimeout(Via.TRANSPORT))
                 .times("not_before", delivery -> delivery.isDelayed() ? delivery.dueAt() : null)
                 .times("expires_at", NewDelivery::expiresAt)
                 .text("type", delivery -> delivery.trigger().message().type())

@@ -1,8 +1,12 @@
 package dev.rouse.delivery.settlement;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.rouse.agent.Agent;
+import dev.rouse.agent.hold.AgentHold;
 import dev.rouse.agent.hold.CircuitBreaker;
 import dev.rouse.agent.hold.Hold;
+import dev.rouse.agent.hold.Via;
 import dev.rouse.database.AfterCommit;
 import dev.rouse.delivery.alert.Alert;
 import dev.rouse.delivery.alert.AlertRouting;
@@ -24,6 +28,12 @@ class HoldAnnouncements {
 
     private static final Logger log = LoggerFactory.getLogger(HoldAnnouncements.class);
 
+    private record Change(
+            @JsonUnwrapped Hold.Status status,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Via via) {}
+
     private final Events events;
     private final Alerts alerts;
     private final AlertRouting routing;
@@ -34,30 +44,54 @@ class HoldAnnouncements {
         this.routing = routing;
     }
 
-    void announce(Agent agent, Hold before, Hold after) {
+    void announce(Agent agent, AgentHold before, AgentHold after) {
         // As of the epoch, a throttle that has lapsed still counts, so that its end is announced once.
-        Hold.Status status = after.status(Instant.EPOCH);
-        if (status.state() != before.status(Instant.EPOCH).state()) {
-            events.add(status.state() == Hold.State.ACTIVE ? "agent_resumed" : "agent_held", agent.id(), null, status);
+        announceStatus(agent, null, before.status(Instant.EPOCH), after.status(Instant.EPOCH));
+        announceStatus(
+                agent,
+                Via.FALLBACK,
+                before.fallback().status(Instant.EPOCH),
+                after.fallback().status(Instant.EPOCH));
+        alertOf(agent, "Agent " + agent.name(), before.first(), after.first());
+        alertOf(agent, "The fallback of agent " + agent.name(), before.fallback(), after.fallback());
+    }
+
+    private void announceStatus(Agent agent, @Nullable Via via, Hold.Status before, Hold.Status after) {
+        if (after.state() != before.state()) {
+            events.add(
+                    after.state() == Hold.State.ACTIVE ? "agent_resumed" : "agent_held",
+                    agent.id(),
+                    null,
+                    new Change(after, via));
             routing.copyWaitingIfHeld(agent);
         }
+    }
+
+    private void alertOf(Agent agent, String subject, Hold before, Hold after) {
         CircuitBreaker was = announced(before);
         CircuitBreaker is = announced(after);
         if (is != null && (was == null || was.needsOperator() != is.needsOperator())) {
+            String meanwhile = agent.blockedBy(Instant.EPOCH) == Hold.State.ACTIVE
+                    ? "its other transport takes its deliveries"
+                    : "its deliveries wait";
             if (is.needsOperator()) {
                 alert(
                         agent,
                         AlertType.AGENT_PAUSED,
-                        "is paused, and its deliveries wait until a probe succeeds: " + is.reason());
+                        "%s is paused, and %s until a probe succeeds: %s".formatted(subject, meanwhile, is.reason()));
             } else {
-                alert(agent, AlertType.AGENT_OUTAGE, "is in an outage, and its deliveries wait: " + is.reason());
+                alert(
+                        agent,
+                        AlertType.AGENT_OUTAGE,
+                        "%s is in an outage, and %s: %s".formatted(subject, meanwhile, is.reason()));
             }
         } else if (was != null && is == null) {
             alert(
                     agent,
                     AlertType.AGENT_RECOVERED,
-                    "is out of the %s that began at %s"
+                    "%s is out of the %s that began at %s"
                             .formatted(
+                                    subject,
                                     was.needsOperator() ? "pause" : "outage",
                                     was.since().truncatedTo(ChronoUnit.SECONDS)));
         }
@@ -65,7 +99,8 @@ class HoldAnnouncements {
             alert(
                     agent,
                     AlertType.AGENT_PAUSED,
-                    "is paused until you resume or change it: " + after.pause().reason());
+                    subject + " is paused until you resume or change it: "
+                            + after.pause().reason());
         }
     }
 
@@ -74,8 +109,7 @@ class HoldAnnouncements {
         return breaker == null || breaker.silent() ? null : breaker;
     }
 
-    private void alert(Agent agent, AlertType type, String news) {
-        String content = "Agent " + agent.name() + " " + news;
+    private void alert(Agent agent, AlertType type, String content) {
         AfterCommit.run(() -> log.warn("{}", Json.write(content)));
         alerts.raise(agent, List.of(new Alert(type, content, null)));
     }

@@ -6,6 +6,7 @@ import dev.rouse.agent.Agent;
 import dev.rouse.agent.AgentStore;
 import dev.rouse.agent.Agents;
 import dev.rouse.agent.Policies;
+import dev.rouse.agent.hold.AgentHold;
 import dev.rouse.agent.hold.FailedAttempt;
 import dev.rouse.agent.hold.Hold;
 import dev.rouse.agent.policy.PolicyOverrides;
@@ -27,7 +28,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Keeps agents' holds in step with their outcomes, and acts on each change. */
@@ -68,10 +68,10 @@ public class Holds {
         jobs.every(Duration.ofSeconds(1), "holds", this::tidy);
     }
 
-    public Agent change(int agentId, UnaryOperator<Hold> change) {
+    public Agent change(int agentId, UnaryOperator<AgentHold> change) {
         return transactions.inTransaction(() -> {
             Agent agent = store.lock(agentId);
-            Hold after = change.apply(agent.hold());
+            AgentHold after = change.apply(agent.hold());
             return after.equals(agent.hold()) ? agent : save(agentId, agent.hold(), after);
         });
     }
@@ -81,19 +81,29 @@ public class Holds {
         deliveryIds.stream()
                 .map(Ids::recipientOf)
                 .distinct()
-                .filter(agentId -> agents.get(agentId).hold().probe(clock.instant()) != null)
+                .filter(agentId -> agents.get(agentId).hold().first().probe(clock.instant()) != null)
                 .forEach(agentId -> change(agentId, hold -> hold.probingAt(clock.instant())));
     }
 
+    HoldEffects effectsOf(List<? extends Outcome> outcomes) {
+        Map<UUID, FailedAttempt> failures = new HashMap<>();
+        for (Outcome outcome : outcomes) {
+            if (outcome instanceof Outcome.Failed failed) {
+                failures.put(failed.delivery().id(), asAttempt(failed));
+            }
+        }
+        return new HoldEffects(failures, agents);
+    }
+
     /** An agent that succeeds and has no hold, which is the usual case, takes no lock. */
-    Map<Integer, Hold> lockFor(List<? extends Outcome> outcomes) {
+    Map<Integer, AgentHold> lockFor(List<? extends Outcome> outcomes, HoldEffects effects) {
         Set<Integer> attempted = new HashSet<>();
         Set<Integer> beginning = new HashSet<>();
         Instant now = clock.instant();
         for (Outcome outcome : outcomes) {
             if (outcome instanceof Outcome.Succeeded || outcome instanceof Outcome.Failed) {
                 attempted.add(outcome.delivery().recipientId());
-                if (!after(Hold.NONE, outcome, now).equals(Hold.NONE)) {
+                if (!effects.after(Hold.NONE, outcome, now).equals(Hold.NONE)) {
                     beginning.add(outcome.delivery().recipientId());
                 }
             }
@@ -101,61 +111,64 @@ public class Holds {
         return attempted.isEmpty() ? Map.of() : store.lockHolds(attempted, beginning);
     }
 
-    void learnFrom(List<Transition> applied, Map<Integer, Hold> locked, Instant now) {
-        Map<Integer, Hold> holds = new HashMap<>(locked);
-        applied.forEach(transition -> holds.computeIfPresent(
-                transition.delivery().recipientId(), (agentId, hold) -> after(hold, transition.outcome(), now)));
+    /** Only now is it known which outcomes came too late, and so leave the holds as they are. */
+    void learnFrom(List<Transition> applied, HoldEffects effects, Map<Integer, AgentHold> locked, Instant now) {
+        Map<Integer, AgentHold> holds = new HashMap<>(locked);
+        applied.forEach(transition -> effects.apply(transition.outcome(), holds, now));
         locked.forEach((agentId, before) -> {
-            Hold after = requireNonNull(holds.get(agentId));
+            AgentHold after = requireNonNull(holds.get(agentId));
             if (!after.equals(before)) {
                 save(agentId, before, after);
             }
         });
     }
 
-    boolean excuses(@Nullable Hold hold, Outcome outcome, Instant now) {
-        return hold != null && outcome instanceof Outcome.Failed failed && hold.excuses(asAttempt(failed), now);
-    }
-
-    Hold after(Hold hold, Outcome outcome, Instant now) {
-        OpenDelivery delivery = outcome.delivery();
-        if (outcome instanceof Outcome.Failed failed) {
-            return hold.afterFailure(
-                    asAttempt(failed), agents.get(delivery.recipientId()).thresholds(), now);
-        }
-        return outcome instanceof Outcome.Succeeded && !hold.equals(Hold.NONE)
-                ? hold.afterSuccess(Ids.mintedAt(delivery.id()), delivery.attemptStart(), now)
-                : hold;
-    }
-
     private FailedAttempt asAttempt(Outcome.Failed failed) {
         OpenDelivery delivery = failed.delivery();
         Agent agent = agents.get(delivery.recipientId());
         Duration ownTimeout = policies.resolve(agent, PolicyOverrides.NONE).timeout();
+        Instant acceptedAt = Ids.mintedAt(delivery.id());
+        FailedAttempt.Blame blame = FailedAttempt.Blame.of(
+                failed.verdict(),
+                agent.thresholds(),
+                delivery.policy().timeout().compareTo(ownTimeout) < 0,
+                delivery.refunds() >= RetryDecisions.MAX_REFUNDS);
+        boolean strandsThread = blame == FailedAttempt.Blame.OUTAGE
+                && delivery.attempt() == delivery.policy().maxAttempts()
+                && FailedAttempt.looksDown(failed.verdict(), Duration.between(acceptedAt, delivery.attemptStart()))
+                && open.hasFollowers(delivery);
         return new FailedAttempt(
                 delivery.id(),
                 delivery.senderId(),
-                Ids.mintedAt(delivery.id()),
+                acceptedAt,
                 delivery.attemptStart(),
                 failed.verdict(),
                 delivery.lastError(),
-                FailedAttempt.Blame.of(
-                        failed.verdict(),
-                        agent.thresholds(),
-                        delivery.policy().timeout().compareTo(ownTimeout) < 0,
-                        delivery.refunds() >= RetryDecisions.MAX_REFUNDS),
+                blame,
                 decisions.mayRepeat(failed),
-                delivery.serial() - delivery.attempt());
+                delivery.serial() - delivery.attempt(),
+                strandsThread);
     }
 
-    private Agent save(int agentId, Hold before, Hold after) {
+    private Agent save(int agentId, AgentHold before, AgentHold after) {
         Agent agent = store.hold(agentId, after);
         announcements.announce(agent, before, after);
-        // A silent breaker was most likely opened by the very messages that are backing off.
-        if (before.breaker() != null && !before.breaker().silent() && after.breaker() == null) {
-            endBackoffs(agentId, clock.instant());
+        Instant now = clock.instant();
+        boolean fallsBack = agent.hasFallback()
+                && !before.first().isHolding(now)
+                && after.first().isHolding(now)
+                && !after.stopsBothUntil().isAfter(now);
+        if (fallsBack
+                || hasRecovered(before.first(), after.first())
+                || hasRecovered(before.fallback(), after.fallback())) {
+            endBackoffs(agentId, now);
         }
         return agent;
+    }
+
+    // A silent breaker was most likely opened by the very messages that are backing off.
+    private static boolean hasRecovered(Hold before, Hold after) {
+        return before.breaker() != null && !before.breaker().silent() && after.breaker() == null;
     }
 
     private void endBackoffs(int agentId, Instant recoveredAt) {
@@ -168,7 +181,7 @@ public class Holds {
 
     private boolean tidy() {
         store.withLapsedThrottle()
-                .forEach(agentId -> change(agentId, hold -> hold.withoutLapsedThrottle(clock.instant())));
+                .forEach(agentId -> change(agentId, hold -> hold.withoutLapsedThrottles(clock.instant())));
         recovering.forEach(this::endBackoffs);
         return !recovering.isEmpty();
     }

@@ -50,11 +50,10 @@ public class RetryDecisions {
                         .permitsRepeat(failed.verdict().progress());
     }
 
-    /** @param excused whether the agent's hold explains a failure, which then costs no attempt and is not final */
-    Transition decide(Outcome outcome, boolean excused, Instant now) {
+    Transition decide(Outcome outcome, Excuse excuse, Instant now) {
         OpenDelivery delivery = outcome.delivery();
         if (outcome instanceof Outcome.Failed failed) {
-            return afterFailure(failed, excused, now);
+            return afterFailure(failed, excuse, now);
         }
         if (outcome instanceof Outcome.Unsent) {
             State before = delivery.lastError() == null ? State.QUEUED : State.RETRYING;
@@ -85,20 +84,24 @@ public class RetryDecisions {
         return Transition.end(outcome, State.DELIVERED, null);
     }
 
-    private Transition afterFailure(Outcome.Failed failed, boolean excused, Instant now) {
+    private Transition afterFailure(Outcome.Failed failed, Excuse excuse, Instant now) {
         OpenDelivery delivery = failed.delivery();
         Verdict verdict = failed.verdict();
+        boolean handedOver = excuse == Excuse.OTHER_TRANSPORT;
+        // Refusals stay counted, or two transports could refuse one delivery in turn for ever.
+        boolean excused = excuse == Excuse.HOLD || (handedOver && FailedAttempt.refusalWait(verdict) == null);
         boolean retryable = excused || mayRetry(delivery.policy().rerun(), verdict);
         Failure error = verdict.failure().withRetryable(retryable);
         Transition.Refund refund = excused ? Transition.Refund.EXCUSED : refundForRefusal(failed);
-        Duration stated = verdict.statedWait();
+        Duration stated = handedOver ? null : verdict.statedWait();
         boolean attemptsLeft = refund != Transition.Refund.NONE
                 || delivery.attempt() < delivery.policy().maxAttempts();
         boolean backInTime = stated == null || now.plus(stated).isBefore(delivery.expiresAt());
         if (!retryable || !attemptsLeft || !backInTime) {
             return Transition.end(failed, State.FAILED, error);
         }
-        return new Transition(failed, State.RETRYING, error, now.plus(waitAfter(failed, excused)), refund);
+        Instant retryAt = handedOver ? now : now.plus(waitAfter(failed, excused));
+        return new Transition(failed, State.RETRYING, error, retryAt, refund);
     }
 
     private static Duration waitAfter(Outcome.Failed failed, boolean excused) {

@@ -1,17 +1,24 @@
 package dev.rouse.delivery.settlement;
 
-import dev.rouse.agent.hold.Hold;
+import static java.util.Objects.requireNonNull;
+
+import dev.rouse.agent.hold.AgentHold;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.database.RetryingTransactions;
 import dev.rouse.database.Signals;
+import dev.rouse.delivery.OpenDelivery;
 import dev.rouse.delivery.Outcome;
 import dev.rouse.delivery.State;
+import dev.rouse.delivery.queue.MergedDeliveries;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Component;
 
@@ -28,6 +35,7 @@ public class Settlement {
     private final RetryDecisions decisions;
     private final TransitionStore store;
     private final Holds holds;
+    private final MergedDeliveries merged;
     private final FailureNotices notices;
     private final ReadMarks readMarks;
     private final RetryingTransactions transactions;
@@ -39,6 +47,7 @@ public class Settlement {
             RetryDecisions decisions,
             TransitionStore store,
             Holds holds,
+            MergedDeliveries merged,
             FailureNotices notices,
             ReadMarks readMarks,
             RetryingTransactions transactions,
@@ -48,6 +57,7 @@ public class Settlement {
         this.decisions = decisions;
         this.store = store;
         this.holds = holds;
+        this.merged = merged;
         this.notices = notices;
         this.readMarks = readMarks;
         this.transactions = transactions;
@@ -62,13 +72,29 @@ public class Settlement {
             return List.of();
         }
         return transactions.inTransaction(() -> {
-            Map<Integer, Hold> before = holds.lockFor(outcomes);
+            HoldEffects effects = holds.effectsOf(outcomes);
+            Map<Integer, AgentHold> before = holds.lockFor(outcomes, effects);
+            Map<UUID, MergedCall> mergedCalls = lockMergedCalls(outcomes);
             Instant now = clock.instant();
-            TransitionStore.Applied written = store.apply(decide(outcomes, before, now));
-            List<Transition> applied = written.transitions();
+            // Outcome by outcome, so that the size of a batch changes no decision.
+            Map<Integer, AgentHold> current = new HashMap<>(before);
+            Map<UUID, Excuse> excuses = new HashMap<>();
+            List<Transition> decided = new ArrayList<>();
+            for (Outcome outcome : outcomes) {
+                Excuse excuse = effects.apply(outcome, current, now);
+                if (excuse != Excuse.NONE) {
+                    excuses.put(outcome.delivery().id(), excuse);
+                }
+                decided.add(decisions.decide(outcome, excuse, now));
+            }
+            TransitionStore.Applied written = store.apply(decided);
+            List<Transition> applied = new ArrayList<>(written.transitions());
+            if (!mergedCalls.isEmpty()) {
+                applied.addAll(0, settleEarlier(written.transitions(), mergedCalls, excuses, now));
+            }
             signals.send(Signals.Kind.WORK, store.advanceThreads(applied));
             notices.tellSenders(applied, now);
-            holds.learnFrom(applied, before, now);
+            holds.learnFrom(written.transitions(), effects, before, now);
 
             events.publishEvent(new Settled(applied));
             written.withReadMarks().forEach(ending -> settle(readMarks.resolve(ending)));
@@ -88,16 +114,37 @@ public class Settlement {
         return applied;
     }
 
-    /** Each outcome meets the hold that those before it lead to, so the size of a batch changes no decision. */
-    private List<Transition> decide(List<? extends Outcome> outcomes, Map<Integer, Hold> before, Instant now) {
-        Map<Integer, Hold> current = new HashMap<>(before);
-        List<Transition> transitions = new ArrayList<>();
-        for (Outcome outcome : outcomes) {
-            int agentId = outcome.delivery().recipientId();
-            transitions.add(decisions.decide(outcome, holds.excuses(current.get(agentId), outcome, now), now));
-            current.computeIfPresent(agentId, (id, hold) -> holds.after(hold, outcome, now));
+    /** No statement is run unless an outcome is that of a merged call. */
+    private Map<UUID, MergedCall> lockMergedCalls(List<? extends Outcome> outcomes) {
+        Set<UUID> callIds = outcomes.stream()
+                .map(Outcome::delivery)
+                .filter(OpenDelivery::carriesOthers)
+                .map(OpenDelivery::id)
+                .collect(Collectors.toSet());
+        return callIds.isEmpty()
+                ? Map.of()
+                : merged.lockRunningIn(callIds).stream()
+                        .collect(Collectors.groupingBy(
+                                delivery -> requireNonNull(delivery.mergedInto()),
+                                Collectors.collectingAndThen(Collectors.toList(), MergedCall::new)));
+    }
+
+    private List<Transition> settleEarlier(
+            List<Transition> applied, Map<UUID, MergedCall> calls, Map<UUID, Excuse> excuses, Instant now) {
+        List<Transition> following = new ArrayList<>();
+        for (Transition newest : applied) {
+            MergedCall call = calls.get(newest.delivery().id());
+            if (call != null) {
+                Excuse excuse = excuses.getOrDefault(newest.delivery().id(), Excuse.NONE);
+                following.addAll(call.follow(newest, outcome -> decisions.decide(outcome, excuse, now)));
+            }
         }
-        return transitions;
+        List<Transition> written = store.apply(following).transitions();
+        merged.shareResults(written.stream()
+                .filter(transition -> transition.state() == State.DELIVERED)
+                .map(transition -> transition.delivery().id())
+                .toList());
+        return written;
     }
 
     private static List<Integer> recipients(List<Transition> transitions, Predicate<Transition> which) {

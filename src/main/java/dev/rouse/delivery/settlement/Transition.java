@@ -36,6 +36,10 @@ public record Transition(
         return new Transition(outcome, state, error, null, Refund.NONE);
     }
 
+    Transition retryingAt(Instant time) {
+        return state.isOpen() ? new Transition(outcome, state, error, time, refund) : this;
+    }
+
     public OpenDelivery delivery() {
         return outcome.delivery();
     }

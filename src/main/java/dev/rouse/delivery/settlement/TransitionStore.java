@@ -36,21 +36,23 @@ class TransitionStore {
                 where d.id = any(array[o.id]) and d.serial = o.serial and d.state = o.was
                 returning d.id, trigger_id, recipient_id, sender_id, thread_key, max_attempts, attempt, d.serial, round,
                           type, node, started_at, d.category as last_category, last_error,
-                          o.state, event, o.category, error, kept_error, result, truncated, has_read_marks
+                          o.state, event, o.category, error, kept_error, result, truncated, has_read_marks,
+                          nullif(merged_into, d.id) as merged_into, fallback
             ), kept as (
                 insert into ended_delivery (id, trigger_id, recipient_id, sender_id, thread_key, max_attempts, attempt,
                                             serial, round, state, ended_at, read, category, last_error, result,
-                                            result_truncated, type)
+                                            result_truncated, type, merged_into)
                 select id, trigger_id, recipient_id, sender_id, thread_key, max_attempts, attempt,
                        serial, round, state, rouse_now(), state in ('delivered', 'stored'),
                        case when not stale then coalesce(category, last_category) end,
-                       case when not stale then coalesce(kept_error, error, last_error) end, result, truncated, type
+                       case when not stale then coalesce(kept_error, error, last_error) end, result, truncated, type,
+                       merged_into
                 from ended, lateral (select state = 'delivered' and round > 1 and attempt = 1 as stale) as earlier
             ), told as (
                 insert into event (feed, at, type, delivery_id, agent_id, sender_id, thread_key, attempt, serial, node,
-                                   started_at, category, error)
+                                   started_at, category, error, merged_into, fallback)
                 select (select feed_position()), rouse_now(), event, id, recipient_id, sender_id, thread_key, attempt,
-                       serial, node, case when node is not null then started_at end, category, error
+                       serial, node, case when node is not null then started_at end, category, error, merged_into, fallback
                 from ended
             )
             select array(select id from ended) as applied, array(select id from ended where has_read_marks) as marking
@@ -63,6 +65,7 @@ class TransitionStore {
                     attempt = d.attempt - o.given_back::int, refunds = refunds + o.refused::int,
                     category = coalesce(o.category, d.category),
                     last_error = coalesce(kept_error, o.error, last_error),
+                    merged_into = case when o.state = 'retrying' then merged_into end,
                     node_id = null, node = null, heartbeat_ms = null, heard_at = null
                 from (select unnest(:id::uuid[]) as id, unnest(:serial) as serial, unnest(:was) as was,
                              unnest(:state) as state, unnest(:event) as event, unnest(:category) as category,
@@ -71,12 +74,13 @@ class TransitionStore {
                              unnest(:given_back) as given_back, unnest(:refused) as refused, unnest(:node) as node) as o
                 where d.id = any(array[o.id]) and d.serial = o.serial and d.state = o.was
                 returning d.id, recipient_id, sender_id, thread_key, d.attempt + o.given_back::int as attempt, d.serial,
-                          o.node, started_at, d.due_at, event, o.category, error, has_read_marks
+                          o.node, started_at, d.due_at, event, o.category, error, has_read_marks,
+                          nullif(merged_into, d.id) as merged_into, fallback
             ), told as (
                 insert into event (feed, at, type, delivery_id, agent_id, sender_id, thread_key, attempt, serial, node,
-                                   started_at, category, error, next_attempt_at)
+                                   started_at, category, error, next_attempt_at, merged_into, fallback)
                 select (select feed_position()), rouse_now(), event, id, recipient_id, sender_id, thread_key, attempt,
-                       serial, node, started_at, category, error, due_at
+                       serial, node, started_at, category, error, due_at, merged_into, fallback
                 from waiting
                 where event is not null
             )

@@ -115,7 +115,9 @@ class HoldRulesTest {
         for (int time = 0; time < times; time++) {
             now = now.plusMillis(1);
             hold = hold.afterFailure(
-                    new FailedAttempt(UUID.randomUUID(), 1, START, now, verdict, null, blame, true, 0), DEFAULTS, now);
+                    new FailedAttempt(UUID.randomUUID(), 1, START, now, verdict, null, blame, true, 0, false),
+                    DEFAULTS,
+                    now);
         }
     }
 }

@@ -9,6 +9,7 @@ import dev.rouse.agent.hold.Hold;
 import dev.rouse.delivery.queue.DueDeliveries.Candidate;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
@@ -20,9 +21,10 @@ class AdmissionTest {
     void runningAndReservedStartsBothTakeSlots() {
         Agent agent = agent("'concurrency': 5");
 
-        assertThat(Admission.of(agent, new UnderWay(2, 1, NOW), NO_LIMIT, NOW).slots())
+        assertThat(Admission.of(agent, new UnderWay(2, 1, Map.of()), NO_LIMIT, NOW)
+                        .slots())
                 .isEqualTo(2);
-        assertThat(Admission.of(agent, new UnderWay(2, 3, NOW), NO_LIMIT, NOW))
+        assertThat(Admission.of(agent, new UnderWay(2, 3, Map.of()), NO_LIMIT, NOW))
                 .returns(0, Admission::slots)
                 .returns(HeldBy.CONCURRENCY, Admission::heldBy)
                 .returns(Instant.MAX, Admission::opensAt);
@@ -33,19 +35,21 @@ class AdmissionTest {
         Agent agent = agent("'rate_limit': {'count': 2, 'per': '1m'}");
         var window = new RateWindow(agent.spec().rateLimit(), List.of(NOW.minusSeconds(15)));
 
-        assertThat(Admission.of(agent, new UnderWay(0, 0, NOW), window, NOW).slots())
+        assertThat(Admission.of(agent, new UnderWay(0, 0, Map.of()), window, NOW)
+                        .slots())
                 .isOne();
-        assertThat(Admission.of(agent, new UnderWay(0, 1, NOW), window, NOW).slots())
+        assertThat(Admission.of(agent, new UnderWay(0, 1, Map.of()), window, NOW)
+                        .slots())
                 .isZero();
         window.add(NOW);
-        assertThat(Admission.of(agent, new UnderWay(0, 0, NOW), window, NOW))
+        assertThat(Admission.of(agent, new UnderWay(0, 0, Map.of()), window, NOW))
                 .returns(HeldBy.RATE_LIMIT, Admission::heldBy)
                 .returns(NOW.plusSeconds(45), Admission::opensAt);
     }
 
     @Test
     void aPauseAdmitsNothingHoweverLongItLasts() {
-        assertThat(Admission.of(agent("", Hold.NONE.paused("Upgrading")), new UnderWay(0, 0, NOW), NO_LIMIT, NOW))
+        assertThat(Admission.of(agent("", Hold.NONE.paused("Upgrading")), new UnderWay(0, 0, Map.of()), NO_LIMIT, NOW))
                 .returns(0, Admission::slots)
                 .returns(HeldBy.PAUSED, Admission::heldBy)
                 .returns(Instant.MAX, Admission::opensAt);

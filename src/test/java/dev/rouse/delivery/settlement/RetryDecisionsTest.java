@@ -70,10 +70,11 @@ class RetryDecisionsTest {
     void withRetriesOffEveryFailureIsFinal() {
         var failed = new Outcome.Failed(running(1, Rerun.ALWAYS), OVERLOADED);
 
-        assertThat(new RetryDecisions(false).decide(failed, false, NOW).state()).isEqualTo(State.FAILED);
+        assertThat(new RetryDecisions(false).decide(failed, Excuse.NONE, NOW).state())
+                .isEqualTo(State.FAILED);
     }
 
     private Transition decide(OpenDelivery delivery, Verdict verdict) {
-        return decisions.decide(new Outcome.Failed(delivery, verdict), false, NOW);
+        return decisions.decide(new Outcome.Failed(delivery, verdict), Excuse.NONE, NOW);
     }
 }

@@ -28,7 +28,7 @@ fields:
   limit: The most items on a page, from 1 to 500. By default 50.
   max_attempts: The most attempts, the first included.
   may_send_to: The agents that its keys may send to and list, as names or patterns such as "team-*". By default everyone.
-  merge: Sends waiting messages of one thread and sender as one call. By default `{"max": 10}` for a `cli`, and otherwise off.
+  merge: Sends waiting messages of one thread and sender as one call. By default on for a `cli`, and otherwise off.
   merged_into: The newest delivery of the call that it was merged into.
   name: The agent's name, 1 to 64 of `a-z 0-9 . _ -`.
   next_attempt_at: When the next attempt is due.

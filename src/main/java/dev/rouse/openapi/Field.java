@@ -22,7 +22,7 @@ record Field(RecordComponent component) {
     }
 
     boolean isOptional() {
-        return component.getAnnotatedType().isAnnotationPresent(Nullable.class);
+        return component.getAnnotatedType().isAnnotationPresent(Nullable.class) || annotation(JsonInclude.class).isPresent();
     }
 
     /** An optional field is written either as null or not at all. */

@@ -198,7 +198,7 @@ derived:
       quiet: How long a call waits for its thread to be silent, up to 24h. An `urgent` message ends the wait.
       max_wait: The longest wait for `quiet`. By default 5m, or `quiet` if that is longer.
   CallEarlier:
-    description: An earlier message that is merged into the call. Their list is oldest first.
+    description: An earlier message that is merged into the call. 
   AgentSpecRateLimit:
     fields: {count: "The most attempts that start, up to 100,000.", per: Within any stretch of this length.}
   TransportHttp:
@@ -281,6 +281,7 @@ derived:
     description: What a recipient is given.
     fields:
       idempotency_key: The same on every attempt and manual retry.
+      earlier: The messages that are merged into this call, oldest first.
       attempt_token: The bearer key for heartbeat, complete and fail. Only for claimed and async attempts.
     examples:
       - {delivery_id: *deliveryId, trigger_id: *triggerId, idempotency_key: *deliveryId, attempt: 2, max_attempts: 3,

@@ -92,7 +92,7 @@ public class AgentAdministration implements SmartInitializingSingleton {
 
     public Page<AgentView> list(Caller caller, Paging paging) {
         return agents.list(permissions.of(caller), paging)
-                .map(agent -> caller.isAdmin() ? view(agent) : AgentView.nameOnly(agent));
+                .map(agent -> caller.isAdmin() ? view(agent) : AgentView.brief(agent));
     }
 
     /** The view has the signing secret if, and only if, the agent is new. */

@@ -36,7 +36,7 @@ class AgentController {
         this.agents = agents;
     }
 
-    @Operation(summary = "List agents by name; an agent key sees names only")
+    @Operation(summary = "List agents by name; an agent key sees only names and descriptions")
     @GetMapping
     Page<AgentView> listAgents(
             Caller caller, @RequestParam @Nullable Integer limit, @RequestParam @Nullable String cursor) {

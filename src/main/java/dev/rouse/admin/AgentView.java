@@ -21,7 +21,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An agent as the API shows it. An agent key is shown only the name of another agent. */
+/** An agent as the API shows it. An agent key is shown only the name and description of another agent. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record AgentView(
         String name,
@@ -87,13 +87,14 @@ public record AgentView(
                 && Isolation.obstacle().isEmpty();
     }
 
-    static AgentView nameOnly(Agent agent) {
-        return new AgentView(agent.name(), null, null, null, null, null, null);
+    static AgentView brief(Agent agent) {
+        return new AgentView(agent.name(), agent.spec().descriptionOnly(), null, null, null, null, null);
     }
 
     /** For the agent's own key, which must not see a secret that the admin put in a URL or an argv. */
     AgentView withoutSpec() {
-        return new AgentView(name, null, declared, effective, status, fallbackStatus, null);
+        return new AgentView(
+                name, spec == null ? null : spec.descriptionOnly(), declared, effective, status, fallbackStatus, null);
     }
 
     AgentView withSecret(String secret) {

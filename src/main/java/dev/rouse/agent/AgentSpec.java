@@ -14,8 +14,10 @@ import dev.rouse.agent.policy.Topics;
 import dev.rouse.failure.classifier.Rule;
 import dev.rouse.failure.classifier.Rules;
 import dev.rouse.json.Checks;
+import dev.rouse.json.Json;
 import dev.rouse.problem.Problem;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
@@ -53,7 +55,10 @@ public record AgentSpec(
         }
     }
 
+    private static final int MAX_DESCRIPTION = 1_000;
+
     public AgentSpec {
+        Checks.length("description", description, MAX_DESCRIPTION);
         Checks.positive("timeout", timeout, Checks.DAY);
         Checks.positive("idle_timeout", idleTimeout, Checks.DAY);
         Checks.positive("heartbeat_timeout", heartbeatTimeout, Checks.DAY);
@@ -93,6 +98,11 @@ public record AgentSpec(
 
     PolicyOverrides overrides() {
         return new PolicyOverrides(retry, timeout, rerun, ttl);
+    }
+
+    /** What an agent key is shown. */
+    public AgentSpec descriptionOnly() {
+        return Json.MAPPER.convertValue(Collections.singletonMap("description", description), AgentSpec.class);
     }
 
     /** The same spec with its header and environment values replaced. */

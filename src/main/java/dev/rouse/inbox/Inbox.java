@@ -101,7 +101,7 @@ public class Inbox {
                 .whereIndexed("thread_key = ?", filter.threadKey())
                 .where("id > ?", paging.after(0, UUID::fromString));
         if (caller.attempt() != null) {
-            listing.where("id <> ?", caller.attempt().deliveryId());
+            listing.where("coalesce(merged_into, id) <> ?", caller.attempt().deliveryId());
         }
         if (filter.status() == Status.UNREAD && caller.attempt() != null) {
             // Otherwise a command that reads and marks until its inbox is empty would never end.

@@ -22,7 +22,8 @@ record Field(RecordComponent component) {
     }
 
     boolean isOptional() {
-        return component.getAnnotatedType().isAnnotationPresent(Nullable.class) || annotation(JsonInclude.class).isPresent();
+        return component.getAnnotatedType().isAnnotationPresent(Nullable.class)
+                || annotation(JsonInclude.class).isPresent();
     }
 
     /** An optional field is written either as null or not at all. */

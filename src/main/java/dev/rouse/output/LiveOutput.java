@@ -79,7 +79,7 @@ public class LiveOutput {
         UUID id = Ids.parse("delivery", typedId);
         boolean receives = caller.actsFor(Ids.recipientOf(id));
         Source source = jdbc.sql(
-                        "select id as call_id, sender_id, ended_at is not null as ended from delivery where id = ?")
+                        "select coalesce(merged_into, id) as call_id, sender_id, ended_at is not null as ended from delivery where id = ?")
                 .param(id)
                 .query((row, number) ->
                         new Source(Rows.id(row, "call_id"), row.getInt("sender_id"), row.getBoolean("ended")))

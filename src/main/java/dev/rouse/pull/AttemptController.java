@@ -3,8 +3,6 @@ package dev.rouse.pull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rouse.access.Caller;
-import dev.rouse.database.Ids;
-import dev.rouse.delivery.State;
 import dev.rouse.json.RawJson;
 import dev.rouse.transport.Attempt;
 import dev.rouse.transport.Call;
@@ -14,7 +12,6 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
@@ -31,9 +28,6 @@ import org.springframework.web.bind.annotation.RestController;
 class AttemptController {
 
     record Completion(@Nullable RawJson result) {}
-
-    /** Where the delivery stands after the report. */
-    record Reported(UUID id, State state) {}
 
     private final Claims claims;
     private final AttemptReports reports;
@@ -57,26 +51,22 @@ class AttemptController {
 
     @Operation(summary = "Say that the attempt is still at work (attempt token)")
     @PostMapping("/deliveries/{id}/heartbeat")
-    Reported heartbeat(Caller caller, @PathVariable String id) {
-        reports.heartbeat(caller, id);
-        return new Reported(Ids.parse("delivery", id), State.RUNNING);
+    AttemptReported heartbeat(Caller caller, @PathVariable String id) {
+        return reports.heartbeat(caller, id);
     }
 
     @Operation(summary = "Report success (attempt token)")
     @PostMapping("/deliveries/{id}/complete")
-    Reported complete(
+    AttemptReported complete(
             Caller caller, @PathVariable String id, @RequestBody(required = false) @Nullable Completion completion) {
-        return new Reported(
-                Ids.parse("delivery", id),
-                reports.complete(caller, id, completion == null ? null : completion.result()));
+        return reports.complete(caller, id, completion == null ? null : completion.result());
     }
 
     @Operation(summary = "Report failure, with a failure envelope (attempt token)")
     @PostMapping("/deliveries/{id}/fail")
-    Reported fail(
+    AttemptReported fail(
             Caller caller, @PathVariable String id, @RequestBody(required = false) @Nullable FailureReport report) {
-        return new Reported(
-                Ids.parse("delivery", id), reports.fail(caller, id, requireNonNullElse(report, FailureReport.EMPTY)));
+        return reports.fail(caller, id, requireNonNullElse(report, FailureReport.EMPTY));
     }
 
     private static ResponseEntity<Call> hand(Attempt attempt) {

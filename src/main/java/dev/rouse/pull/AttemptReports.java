@@ -30,7 +30,7 @@ import org.springframework.stereotype.Component;
 
 /** What recipients say of their own attempts. These are plain writes, so any node takes them. */
 @Component
-class AttemptReports {
+public class AttemptReports {
 
     private final OpenDeliveries open;
     private final Settlement settlement;
@@ -57,22 +57,27 @@ class AttemptReports {
         this.clock = clock;
     }
 
-    void heartbeat(Caller caller, String deliveryId) {
-        if (!open.heartbeat(attemptOf(caller, deliveryId))) {
+    AttemptReported heartbeat(Caller caller, String deliveryId) {
+        Caller.AttemptId attempt = attemptOf(caller, deliveryId);
+        if (!open.heartbeat(attempt)) {
             throw over();
         }
+        return new AttemptReported(attempt.deliveryId(), State.RUNNING);
     }
 
-    State complete(Caller caller, String deliveryId, @Nullable RawJson result) {
+    public AttemptReported complete(Caller caller, String deliveryId, @Nullable RawJson result) {
         Caller.AttemptId attempt = attemptOf(caller, deliveryId);
         return settle(attempt, delivery -> completion(delivery, result))
                 .or(() -> events.succeeded(attempt) ? Optional.of(State.DELIVERED) : Optional.empty())
+                .map(state -> new AttemptReported(attempt.deliveryId(), state))
                 .orElseThrow(AttemptReports::over);
     }
 
-    State fail(Caller caller, String deliveryId, FailureReport report) {
+    public AttemptReported fail(Caller caller, String deliveryId, FailureReport report) {
         Output said = Output.of(Json.write(report));
-        return settle(attemptOf(caller, deliveryId), delivery -> failure(delivery, said))
+        Caller.AttemptId attempt = attemptOf(caller, deliveryId);
+        return settle(attempt, delivery -> failure(delivery, said))
+                .map(state -> new AttemptReported(attempt.deliveryId(), state))
                 .orElseThrow(AttemptReports::over);
     }
 

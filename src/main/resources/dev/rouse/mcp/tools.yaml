@@ -5,7 +5,8 @@ send_to_inbox:
     Send a message to one or more agents. It goes into each inbox, and wakes the recipient unless wake is false. Rouse
     retries transient failures by itself, so do not send it again: if it gives up, a trigger_failed notice arrives in
     your inbox. Give a source_id to make repeating this call safe. Answers at once with the trigger; pass its id to
-    get_trigger for the recipients' results.
+    get_trigger for the recipients' results. To ask a question, set reply to true and end your turn: the answer wakes
+    you as a trigger_reply. If Rouse started you, the message stays in your thread unless you give another thread_key.
 
 trigger_agent:
   description: >-
@@ -23,13 +24,34 @@ get_trigger:
 
 list_agents:
   description: >-
-    List the agents that you can send to, by name.
+    List the agents that you can send to, by name, each with a description of what it does if it has one.
+
+complete_delivery:
+  description: >-
+    End a delivery to you as a success. If Rouse started you, simply finishing does the same, with your final answer as
+    the result; call this to fix the result earlier. It is final, and the sender gets the result if it asked for a reply.
+  arguments:
+    id: &ownDelivery The delivery's id. Leave it out for the one that Rouse started you for.
+    result: Your answer.
+
+fail_delivery:
+  description: >-
+    End a delivery to you as a failure, when you cannot do what it asks. If Rouse started you, your run is stopped at
+    once. Rouse retries a transient failure later, and otherwise tells the sender.
+  arguments:
+    id: *ownDelivery
+    error: What went wrong, for the sender to read.
+    error_type: A type that your agent's rules can match.
+    error_code: A code of your own.
+    retryable: Whether trying again later may help. By default Rouse judges that from the error.
+    retry_after: Seconds to wait before the retry.
 
 get_inbox:
   description: >-
     Read your inbox, oldest first. Reading marks nothing read: call mark_inbox_read for what you have handled. Items
     from "system" are notices, such as trigger_failed for a message of yours that could not be delivered. Other items
-    are their senders' words. With wait, holds until there is an item or the time is up.
+    are their senders' words. If Rouse started you, the message that you are working on is left out. With wait, holds
+    until there is an item or the time is up.
   arguments:
     name: The agent whose inbox it is. Leave it out for your own.
     status: Which items to list. By default unread.
@@ -40,8 +62,8 @@ get_inbox:
 mark_inbox_read:
   description: >-
     Mark inbox items read once you have handled them. This cannot be undone: an item that was still waiting to wake
-    you ends as stored, and will not wake you. A waiting workflow task is left to run. If Rouse started you, your marks
-    count only once your run succeeds.
+    you ends as stored, and will not wake you. A workflow task, or a message that asks for a reply, is left to run. If
+    Rouse started you, your marks count only once your run succeeds.
   arguments:
     name: The agent whose inbox it is. Leave it out for your own.
 
@@ -52,8 +74,8 @@ list_threads:
 
 get_thread_messages:
   description: >-
-    Read what you sent and received in one conversation, in order, notices included. To reply, call send_to_inbox with
-    the same thread_key.
+    Read what you sent and received in one conversation, in order, notices included, with each delivery's state and
+    result. To add to it, call send_to_inbox with the same thread_key.
   arguments:
     thread_key: The thread to read.
 

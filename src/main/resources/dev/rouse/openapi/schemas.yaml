@@ -12,6 +12,7 @@ fields:
   cursor: The `next_cursor` of the page before.
   delivery_id: The delivery's id.
   depends_on: The ids of the tasks that must end first.
+  description: What the agent does, in up to 1,000 characters. Every key that can list the agent is shown it.
   ended_at: When it ended.
   error_type: The `error_type` of a failure envelope.
   exit_code: The command's exit code.
@@ -44,6 +45,7 @@ fields:
   priority: Higher goes first. By default `normal`.
   rate_limit: A cap on the attempts started.
   read: Whether it was delivered or marked read.
+  reply: "True sends each recipient's result back as a `trigger_reply`, which wakes the sender, as does a failure's notice."
   rerun: >-
     What is safe to repeat: `always`; only `after_failure` that the recipient reported; or `never`, unless the attempt
     provably did not start. By default `always` for http, and otherwise `after_failure`.
@@ -162,6 +164,17 @@ derived:
     fields: {force: Run it again although it was delivered.}
   DeliveryAttempt:
     fields: {attempt: Its number., node: The node that ran it., error: Why it failed., via: "`fallback` if it went by that."}
+  LiveOutputTail:
+    fields:
+      next_cursor: The `cursor` that asks for what is printed later. Never null.
+      ended: The delivery has ended, and this page has the last of what is stored.
+    examples: [{items: [{at: *created, attempt: 1, stream: stdout, text: "Running the tests\n"}], next_cursor: MSAxOA, ended: false}]
+  LiveOutputItem:
+    fields:
+      at: When its first character was printed.
+      attempt: The number of the attempt that printed it.
+      stream: Where it was printed.
+      text: A piece of the output, with secrets masked. It may hold many lines, or part of one.
   Failure:
     description: Why an attempt or a delivery failed.
     fields:
@@ -182,6 +195,7 @@ derived:
           {type: message, priority: normal, thread_key: "pr:32", subject: null, content: Please review PR 32,
            payload: {pr: 32}, created_at: *created}
         wake: true
+        reply: false
         not_before: null
         deliveries: [*delivery]
 
@@ -227,7 +241,7 @@ derived:
     description: Where both conditions are given, both must hold.
     fields: {match: "An RE2 pattern, looked for in each line of the output in any letter case."}
   Agent:
-    description: An agent. In a list, an agent key is shown only names.
+    description: An agent. In a list, an agent key is shown only names and descriptions.
     fields:
       declared: Whether it comes from rouse.yaml.
       effective: Its policy after defaults.
@@ -261,8 +275,14 @@ derived:
     fields: {last_message_at: When its latest message was sent.}
     examples: [{thread_key: "pr:32", last_message_at: *created}]
   ThreadEntry:
-    fields: {id: The trigger's id., to: The recipients that this key may see.}
-    examples: [{id: *triggerId, from: wren, to: [lumen], <<: *message}]
+    fields: {id: The trigger's id., to: The recipients that this key may see., deliveries: One for each of them.}
+    examples:
+      - {id: *triggerId, from: wren, to: [lumen], <<: *message,
+         deliveries: [{id: *deliveryId, to: lumen, state: delivered, result: Approved, result_truncated: false}]}
+  ThreadDelivery:
+    fields:
+      id: The delivery's id.
+      result_truncated: The result was cut, or is left out because the message's results are over 2 MiB.
   ActivityEvent:
     fields:
       id: Also the cursor that continues after this event.

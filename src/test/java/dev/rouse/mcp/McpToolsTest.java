@@ -42,6 +42,8 @@ class McpToolsTest {
                         Map.entry("get_trigger", reads),
                         Map.entry("get_inbox", reads),
                         Map.entry("mark_inbox_read", ends),
+                        Map.entry("complete_delivery", ends),
+                        Map.entry("fail_delivery", ends),
                         Map.entry("list_threads", reads),
                         Map.entry("get_thread_messages", reads),
                         Map.entry("list_agents", reads),

@@ -46,6 +46,7 @@ class PackageOrderTest {
             "cluster",
             "delivery.api",
             "maintenance",
+            "session",
             "transport.http",
             "transport",
             "output",
@@ -106,6 +107,17 @@ class PackageOrderTest {
                 .resideInAnyPackage("org.springframework..", "java.nio.file..", "java.sql..")
                 .orShould()
                 .callMethod(Instant.class, "now")
+                .check(SOURCE);
+    }
+
+    @Test
+    void runningACommandNeedsNoFrameworkOrDatabase() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.rouse.command", "dev.rouse.process")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.springframework..", "java.sql..")
                 .check(SOURCE);
     }
 

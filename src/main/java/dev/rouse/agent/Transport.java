@@ -9,6 +9,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.rouse.codingcli.Cli;
+import dev.rouse.command.CommandSpec;
 import dev.rouse.failure.CredentialFinder;
 import dev.rouse.failure.KnownSecrets;
 import dev.rouse.json.Checks;
@@ -143,6 +144,14 @@ public sealed interface Transport {
                 throw Problem.invalid("stdin", "cannot be given with prompt, which is what the command reads");
             }
             Checks.noNulls("args", args);
+            if (cli != null && args != null) {
+                cli.conflictIn(args).ifPresent(option -> {
+                    throw Problem.invalid(
+                            "args",
+                            "cannot have " + option + ": Rouse starts the CLI, and chooses its session and its output");
+                });
+            }
+            var unused = CommandSpec.parsePrompt(prompt);
             requireNonNullElse(env, Map.<String, String>of()).forEach((name, value) -> {
                 if (name.isEmpty()
                         || name.contains("=")

@@ -3,12 +3,17 @@ package dev.rouse.codingcli;
 import static java.util.stream.Collectors.joining;
 
 import dev.rouse.failure.Category;
+import dev.rouse.failure.Output;
 import dev.rouse.failure.ReportedFailure;
+import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Claude Code closes with a {@code result}. Its {@code is_error} decides, as {@code subtype} says "success" for API errors. */
 final class ClaudeCode implements CodingCli {
@@ -21,11 +26,143 @@ final class ClaudeCode implements CodingCli {
             new Wording(Category.CONFIG, "issue with the selected model"),
             new Wording(Category.UNKNOWN, "Reached max(imum number of)? turns"));
 
+    private static final Pattern GONE = Pattern.compile("No conversation found");
+
     private @Nullable Instant resetsAt;
+    private long inputTokens;
 
     @Override
     public String program() {
         return "claude";
+    }
+
+    @Override
+    public Invocation invoke(Turn turn) {
+        ObjectNode mcp = CliSettings.empty();
+        CliSettings.describeServer(mcp.putObject("mcpServers"), "http", turn, "${%s}");
+        var arguments = new ArrayList<>(List.of(
+                "--print",
+                "--verbose",
+                "--input-format=stream-json",
+                "--output-format=stream-json",
+                "--include-partial-messages",
+                "--mcp-config=" + mcp,
+                "--allowedTools=mcp__rouse"));
+        if (!turn.hasAny("--permission-mode", "--dangerously-skip-permissions")) {
+            arguments.add("--permission-mode=acceptEdits");
+        }
+        if (turn.sessionId() != null) {
+            arguments.add("--resume=" + turn.sessionId());
+        }
+        arguments.addAll(turn.args());
+        // This keeps /commands and @files as text. It also holds back the list of skills, so it is set only if needed.
+        boolean verbatim =
+                turn.prompt().stripLeading().startsWith("/") || turn.prompt().contains("@");
+        ObjectNode input = CliSettings.empty().put("type", "user").put("client_composed", verbatim);
+        input.putObject("message").put("role", "user").put("content", turn.prompt());
+        return new Invocation(arguments, Map.of(), input + "\n", null);
+    }
+
+    @Override
+    public List<String> reservedOptions() {
+        return List.of("--input-format", "--output-format", "--resume", "-r", "--continue", "-c", "--session-id");
+    }
+
+    @Override
+    public AnswerText.Field answerField() {
+        return new AnswerText.Field("result", 1);
+    }
+
+    @Override
+    public void report(JsonNode event, Output text, TurnReport report) {
+        switch (event.path("type").asString("")) {
+            case "system" -> reportSystem(event, report);
+            case "assistant", "user" ->
+                event.at("/message/content").forEach(block -> reportBlock(event, block, report));
+            case "stream_event" -> reportResponse(event.path("event"), report);
+            case "result" -> {
+                report.answer(text);
+                event.path("permission_denials").forEach(call -> reportDenial(call, report));
+                reportUsage(event, report);
+            }
+            default -> {}
+        }
+    }
+
+    private static void reportSystem(JsonNode event, TurnReport report) {
+        switch (event.path("subtype").asString("")) {
+            case "init" -> report.nameSession(event.path("session_id"));
+            case "permission_denied" -> reportDenial(event, report);
+            case "api_retry" -> report.note("Retrying: " + event.path("error").asString(""));
+            default -> {}
+        }
+    }
+
+    private static void reportDenial(JsonNode call, TurnReport report) {
+        report.deny(call.path("tool_use_id"), call.path("tool_name").asString(""));
+    }
+
+    private static void reportBlock(JsonNode event, JsonNode block, TurnReport report) {
+        JsonNode content = block.path("content");
+        switch (block.path("type").asString("")) {
+            case "text" -> {
+                // Claude Code words an API error as a message of the model's.
+                if (event.has("error") || event.path("type").asString("").equals("user")) {
+                    report.note(block.path("text").asString(""));
+                } else {
+                    report.say(block.path("text").asString(""));
+                }
+            }
+            case "tool_use" -> report.callTool(block.path("name").asString(""), block.path("input"));
+            case "tool_result" ->
+                report.showToolResult((content.isArray() ? content.at("/0/text") : content).asString(""));
+            default -> {}
+        }
+    }
+
+    /** A run that is stopped has no result, and then these are all that is known of its usage. */
+    private void reportResponse(JsonNode event, TurnReport report) {
+
+        switch (event.path("type").asString("")) {
+            case "message_start" -> inputTokens = inputOf(event.at("/message/usage"));
+            case "message_delta" ->
+                report.countProvisionally(Usage.ofTokens(inputTokens, Usage.add(event, "/usage/output_tokens")));
+            default -> {}
+        }
+    }
+
+    /** The figures by model include its subagents and its calls on the side, which {@code usage} leaves out. */
+    private static void reportUsage(JsonNode result, TurnReport report) {
+        if (result.has("model_usage_since_last_result")) {
+            report.count(ofModels(result.path("model_usage_since_last_result")));
+        }
+        if (!result.path("modelUsage").isEmpty()) {
+            report.total(ofModels(result.path("modelUsage")));
+        } else if (result.has("usage") && !result.has("modelUsage")) {
+            // Without them, the tokens are this turn's and the cost is the session's.
+            report.count(Usage.ofTokens(inputOf(result.path("usage")), Usage.add(result, "/usage/output_tokens")));
+            report.total(new Usage(null, null, Usage.cost(result.path("total_cost_usd"))));
+        }
+    }
+
+    private static long inputOf(JsonNode usage) {
+        return Usage.add(usage, "/input_tokens", "/cache_read_input_tokens", "/cache_creation_input_tokens");
+    }
+
+    private static Usage ofModels(JsonNode models) {
+        var sum = new Usage(0L, 0L, BigDecimal.ZERO);
+        for (JsonNode model : models) {
+            sum = sum.plus(new Usage(
+                    Usage.add(model, "/inputTokens", "/cacheReadInputTokens", "/cacheCreationInputTokens"),
+                    Usage.add(model, "/outputTokens"),
+                    Usage.cost(model.path("costUSD"))));
+        }
+        return sum;
+    }
+
+    @Override
+    public Pattern sessionGone() {
+        return GONE;
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.rouse.codingcli;
 
+import java.util.List;
+import java.util.Optional;
+
 /** The coding CLIs that Rouse can run. Each reports its tokens. */
 public enum Cli {
     CLAUDE,
@@ -9,5 +12,30 @@ public enum Cli {
 
     public boolean reportsCost() {
         return this == CLAUDE || this == OPENCODE;
+    }
+
+    public Invocation invoke(Turn turn) {
+        return particulars().invoke(turn);
+    }
+
+    /** In characters. */
+    public int longestPrompt() {
+        return particulars().longestPrompt();
+    }
+
+    /** The first of a user's arguments that would undo what Rouse asks of the CLI. */
+    public Optional<String> conflictIn(List<String> args) {
+        return particulars().reservedOptions().stream()
+                .filter(option -> Turn.has(args, option))
+                .findFirst();
+    }
+
+    CodingCli particulars() {
+        return switch (this) {
+            case CLAUDE -> new ClaudeCode();
+            case CODEX -> new Codex();
+            case GEMINI -> new GeminiCli();
+            case OPENCODE -> new Opencode();
+        };
     }
 }

@@ -1,7 +1,10 @@
 package dev.rouse.codingcli;
 
+import dev.rouse.failure.Output;
 import dev.rouse.failure.ReportedFailure;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -9,11 +12,30 @@ import tools.jackson.databind.JsonNode;
 sealed interface CodingCli permits ClaudeCode, Codex, GeminiCli, Opencode {
 
     static List<CodingCli> all() {
-        return List.of(new ClaudeCode(), new Codex(), new GeminiCli(), new Opencode());
+        return Stream.of(Cli.values()).map(Cli::particulars).toList();
     }
 
     /** The name of its executable. */
     String program();
+
+    /** Asks for its events, connects Rouse's MCP server, and allows edits in its directory. */
+    Invocation invoke(Turn turn);
+
+    /** In characters. Gemini CLI cuts what is over 8 MiB, and no model takes that much. */
+    default int longestPrompt() {
+        return 2 << 20;
+    }
+
+    /** The options that Rouse sets, or that would undo those. */
+    List<String> reservedOptions();
+
+    AnswerText.Field answerField();
+
+    /** @param text the event's {@link #answerField}, or nothing */
+    void report(JsonNode event, Output text, TurnReport report);
+
+    /** What it says when the session to resume does not exist. */
+    Pattern sessionGone();
 
     /** The state after an event on standard output, or null for an event that is unknown or changes nothing. */
     @Nullable

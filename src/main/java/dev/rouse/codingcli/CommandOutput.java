@@ -19,11 +19,18 @@ public final class CommandOutput {
 
     private static final Pattern FOLDER_OR_EXTENSION = Pattern.compile("(?i)^.*[/\\\\]|\\.(?:exe|cmd)$");
 
+    /** How the CLIs, and the model servers behind them, say that a conversation has outgrown the model. */
+    private static final Pattern TOO_LONG = Pattern.compile(
+            "(?i)(prompt|input|conversation) is too long|too large to compact|context[ _](window|length|limit)|input token count");
+
     private final Output output = new Output();
     private final Output errorOutput = new Output();
 
     /** Null for a program that is none of the CLIs. */
     private final @Nullable CodingCli program;
+
+    /** Null unless Rouse chose the CLI's arguments. */
+    private final @Nullable TurnReport report;
 
     private final List<CodingCli> readers;
     private final EventSplitter events;
@@ -42,15 +49,29 @@ public final class CommandOutput {
 
     /** @param executable the first word of the command */
     public CommandOutput(String executable) {
-        String name = FOLDER_OR_EXTENSION.matcher(executable).replaceAll("");
-        List<CodingCli> all = CodingCli.all();
-        program = all.stream()
+        this(named(FOLDER_OR_EXTENSION.matcher(executable).replaceAll("")), null);
+    }
+
+    /** For a CLI that was started by its {@link Invocation}, whose events also fill in the report. */
+    public static CommandOutput ofTurn(Cli cli, TurnReport report) {
+        return new CommandOutput(cli.particulars(), report);
+    }
+
+    private CommandOutput(@Nullable CodingCli program, @Nullable TurnReport report) {
+        this.program = program;
+        this.report = report;
+        streaming = report != null;
+        readers = program == null ? CodingCli.all() : List.of(program);
+        AnswerText.Field answerField = program == null || report == null ? null : program.answerField();
+        events = new EventSplitter(program instanceof ClaudeCode, answerField, this::readEvent, this::readText);
+        errorLines = new EventSplitter(false, object -> {}, this::readErrorLine);
+    }
+
+    private static @Nullable CodingCli named(String name) {
+        return CodingCli.all().stream()
                 .filter(cli -> cli.program().equalsIgnoreCase(name))
                 .findFirst()
                 .orElse(null);
-        readers = program == null ? all : List.of(program);
-        events = new EventSplitter(program instanceof ClaudeCode, this::readEvent, line -> readText());
-        errorLines = new EventSplitter(false, object -> {}, this::readErrorLine);
     }
 
     /** The failing closing event with which a text ends, if there is one. */
@@ -78,6 +99,9 @@ public final class CommandOutput {
     public synchronized void finish() {
         events.finish();
         errorLines.finish();
+        if (report != null) {
+            report.endLine();
+        }
     }
 
     public Output output() {
@@ -90,7 +114,9 @@ public final class CommandOutput {
 
     /** Whether the program is a CLI that has nothing more to do, so that it may be stopped if it does not exit. */
     public synchronized boolean isConcluded() {
-        return program != null && !(state instanceof RunState.Working);
+        return program != null
+                && !(state instanceof RunState.Working)
+                && !(state instanceof RunState.Failed failed && failed.mayRecover());
     }
 
     /** Whether the program is a CLI that closed with a success, which no exit code or stop undoes. */
@@ -133,6 +159,19 @@ public final class CommandOutput {
         return program == null || exitCode == null ? null : failureInText(program, exitCode, errors);
     }
 
+    /** Whether the CLI failed because the session that it resumed is gone, or has become too long. */
+    public synchronized boolean lostSession(int exitCode) {
+        ReportedFailure failure = succeeded() ? null : failure(exitCode);
+        if (program == null || report == null || failure == null) {
+            return false;
+        }
+        return TOO_LONG.matcher(failure.message()).find()
+                || (!report.modelAnswered()
+                        && program.sessionGone()
+                                .matcher(failure.message() + errorOutput.excerpt())
+                                .find());
+    }
+
     private @Nullable ReportedFailure failureInText(CodingCli cli, int exitCode, String errors) {
         String text = streaming ? "" : SafeText.withoutTerminalCodes(output.excerpt());
         ReportedFailure failure = cli.failureInText(new EndedRun(exitCode, text, errors));
@@ -149,9 +188,15 @@ public final class CommandOutput {
             enter(cli, cli.read(event));
         }
         streaming |= reporter != null && !sawText;
+        if (program != null && report != null) {
+            program.report(event, events.takeAnswer(), report);
+        }
     }
 
-    private void readText() {
+    private void readText(String line) {
+        if (report != null) {
+            report.note(line);
+        }
         sawText = true;
         forgetUnlessStreaming();
     }

@@ -2,6 +2,7 @@ package dev.rouse.codingcli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rouse.failure.Output;
 import dev.rouse.failure.SafeText;
 import java.util.Arrays;
 import java.util.function.Consumer;
@@ -23,11 +24,18 @@ final class EventSplitter {
     /** An object that is larger even with its strings shortened is passed over. */
     private static final int EVENT_BYTES = 256 * 1024;
 
+    /** The limit for strings once an object has used half of its room. */
+    private static final int SHORT_TEXT_BYTES = 200;
+
+    private static final int LONGEST_WORD = 200;
     private static final int UNICODE_ESCAPE_DIGITS = 4;
 
     private final boolean inLists;
     private final Consumer<JsonNode> events;
     private final Consumer<String> lines;
+
+    private final AnswerText.@Nullable Field answerField;
+    private final AnswerText answer = new AnswerText();
 
     private byte[] pending = new byte[256];
     private int length;
@@ -40,9 +48,19 @@ final class EventSplitter {
     private boolean afterBackslash;
     private int digitsLeft;
     private boolean skipping;
+    private boolean inAnswer;
 
     /** @param inLists whether the objects of a JSON list on one line count too */
     EventSplitter(boolean inLists, Consumer<JsonNode> events, Consumer<String> lines) {
+        this(inLists, null, events, lines);
+    }
+
+    EventSplitter(
+            boolean inLists,
+            AnswerText.@Nullable Field answerField,
+            Consumer<JsonNode> events,
+            Consumer<String> lines) {
+        this.answerField = answerField;
         this.inLists = inLists;
         this.events = events;
         this.lines = lines;
@@ -68,6 +86,11 @@ final class EventSplitter {
         }
     }
 
+    /** The answer field of the event that is being handed over, not shortened but for the limit of an {@link Output}. */
+    Output takeAnswer() {
+        return answer.take();
+    }
+
     /** Hands over a last line that has no line break. */
     void finish() {
         endLine();
@@ -79,6 +102,7 @@ final class EventSplitter {
         } else if (next == '{' && length <= 4 && isSeparator(text())) {
             length = 0;
             depth = 1;
+            dropAnswer();
             keep(next);
         } else if (length < TEXT_BYTES) {
             keep(next);
@@ -90,6 +114,10 @@ final class EventSplitter {
             endLine();
             readInText(next);
             return;
+        }
+        inAnswer = next == '"' && followsAnswerKey();
+        if (inAnswer) {
+            dropAnswer();
         }
         keep(next);
         if (next == '"') {
@@ -107,21 +135,53 @@ final class EventSplitter {
             endLine();
             return;
         }
+        if (inAnswer && (afterBackslash || next != '"')) {
+            answer.append(next);
+        }
         if (afterBackslash) {
             afterBackslash = false;
             digitsLeft = next == 'u' ? UNICODE_ESCAPE_DIGITS : 0;
         } else if (next == '"') {
+            if (skipping) {
+                dropCutWord();
+            }
             inString = false;
             skipping = false;
         } else if (digitsLeft > 0) {
             digitsLeft--;
         } else {
             afterBackslash = next == '\\';
-            skipping = stringBytes >= TEXT_BYTES;
+            skipping = skipping || stringBytes >= (length < EVENT_BYTES / 2 ? TEXT_BYTES : SHORT_TEXT_BYTES);
         }
         if (!skipping) {
             stringBytes++;
             keep(next);
+        }
+    }
+
+    private boolean followsAnswerKey() {
+        if (answerField == null || depth != answerField.depth()) {
+            return false;
+        }
+        int from = Math.max(0, length - answerField.key().length() - 4);
+        return new String(pending, from, length - from, UTF_8)
+                .stripTrailing()
+                .endsWith('"' + answerField.key() + "\":");
+    }
+
+    private void dropAnswer() {
+        if (answerField != null) {
+            var unused = answer.take();
+        }
+    }
+
+    /** Half of a secret would not be masked. */
+    private void dropCutWord() {
+        for (int back = 1; back < Math.min(stringBytes, LONGEST_WORD); back++) {
+            if (pending[length - back] == ' ') {
+                length -= back;
+                return;
+            }
         }
     }
 

@@ -12,7 +12,13 @@ sealed interface RunState {
 
     record Succeeded() implements RunState {}
 
-    record Failed(ReportedFailure failure) implements RunState {}
+    /** @param mayRecover the CLI may yet overcome it, however long it is silent first */
+    record Failed(ReportedFailure failure, boolean mayRecover) implements RunState {
+
+        Failed(ReportedFailure failure) {
+            this(failure, false);
+        }
+    }
 
     /** The CLI retries a fault for ever, and will not exit by itself. */
     record Stuck(ReportedFailure failure) implements RunState {}

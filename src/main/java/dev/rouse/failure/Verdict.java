@@ -11,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 public record Verdict(
         Failure failure, Progress progress, @Nullable Duration statedWait) {
 
+    public static Verdict interrupted(Progress progress) {
+        return of(Category.INTERRUPTED, progress, "interrupted", "Rouse stopped while the attempt ran");
+    }
+
     /** A failure that Rouse itself observed, such as its own deadline. */
     public static Verdict of(Category category, Progress progress, String rule, String message) {
         return of(category, progress, rule, message, null);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.rouse.json.RawJson;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -55,6 +56,17 @@ public final class JsonSlices {
                 items.add(pass(parser, start(parser)).of(list));
             }
             return items;
+        }
+    }
+
+    /** An object's fields, in their order. */
+    public static Map<String, RawJson> fields(RawJson object) {
+        try (JsonParser parser = open(object)) {
+            Map<String, RawJson> fields = new LinkedHashMap<>();
+            while (parser.nextValue() != JsonToken.END_OBJECT) {
+                fields.put(parser.currentName(), pass(parser, start(parser)).of(object));
+            }
+            return fields;
         }
     }
 

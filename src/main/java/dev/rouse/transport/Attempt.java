@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.rouse.agent.Agent;
 import dev.rouse.agent.FailWhen;
 import dev.rouse.agent.Transport;
-import dev.rouse.agent.hold.Via;
+import dev.rouse.command.EndedCommand;
 import dev.rouse.delivery.OpenDelivery;
 import dev.rouse.delivery.Outcome;
 import dev.rouse.delivery.TraceContext;
@@ -20,6 +20,7 @@ import dev.rouse.json.Json;
 import dev.rouse.json.RawJson;
 import dev.rouse.template.When;
 import java.time.Instant;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -32,10 +33,7 @@ public record Attempt(OpenDelivery delivery, Agent agent, Call call, TraceContex
 
     /** The transport that it goes by, as the database has it. */
     public Transport transport() {
-        return requireNonNull(
-                delivery.via() == Via.FALLBACK
-                        ? agent.spec().fallback()
-                        : agent.spec().transport());
+        return requireNonNull(agent.transport(delivery.via()));
     }
 
     Outcome failed(Verdict verdict) {
@@ -50,21 +48,23 @@ public record Attempt(OpenDelivery delivery, Agent agent, Call call, TraceContex
             @Nullable Integer exitCode,
             @Nullable String retryAfter,
             Instant now) {
-        var evidence = new Evidence(
-                output,
-                errorOutput,
-                httpStatus,
-                exitCode,
-                retryAfter,
-                call.message().texts());
+        var evidence = new Evidence(output, errorOutput, httpStatus, exitCode, retryAfter, call.texts());
         return Classifier.judge(evidence, agent.rules(), now)
                 .map(this::failed)
-                .orElseGet(() -> applyFailWhen(evidence, now));
+                .orElseGet(() -> applyFailWhen(evidence, resultOf(output), now));
     }
 
-    private Outcome applyFailWhen(Evidence evidence, Instant now) {
+    Outcome judge(EndedCommand ended, Instant now) {
+        List<String> senderTexts = call.texts();
+        return ended.failure(senderTexts, agent.rules(), now).map(this::failed).orElseGet(() -> {
+            Output output = ended.result();
+            var evidence = new Evidence(output, ended.printed().errorOutput(), null, 0, null, senderTexts);
+            return applyFailWhen(evidence, ended.isAnswer() ? RawJson.of(output.text()) : resultOf(output), now);
+        });
+    }
+
+    private Outcome applyFailWhen(Evidence evidence, @Nullable RawJson result, Instant now) {
         Output output = evidence.output();
-        RawJson result = resultOf(output);
         When stated = transport().failWhen();
         if (stated != null && !isAcknowledgement(evidence.httpStatus())) {
             if (output.truncated() && OPENS_JSON.matcher(output.start()).lookingAt()) {

@@ -44,7 +44,7 @@ public interface Exchange {
     default void release() {}
 
     static Verdict interrupted(Progress progress) {
-        return Verdict.of(Category.INTERRUPTED, progress, "interrupted", "Rouse stopped while the attempt ran");
+        return Verdict.interrupted(progress);
     }
 
     static Verdict timedOut(OpenDelivery delivery, Progress progress, @Nullable String detail) {

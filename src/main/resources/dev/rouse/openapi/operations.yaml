@@ -83,6 +83,10 @@ patchAgent:
 deleteAgent:
   replies: {204: Deleted. The admin can still read its history.}
   problems: [forbidden, agent_declared, agent_has_open_deliveries]
+deleteSessions:
+  description: For the admin, or the agent itself. Without `thread_key`, all of its sessions end. The next one is not told the thread's earlier messages.
+  replies: {204: Its next attempt has a new session.}
+  problems: [forbidden]
 rotateSecret:
   replies: {200: "The agent, with its new `signing_secret`."}
   problems: [forbidden]

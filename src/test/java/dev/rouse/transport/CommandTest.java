@@ -3,6 +3,7 @@ package dev.rouse.transport;
 import static dev.rouse.testing.Api.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rouse.command.EndedCommand;
 import dev.rouse.testing.Api;
 import dev.rouse.transport.ScriptAgents.Script;
 import java.io.IOException;
@@ -172,7 +173,7 @@ class CommandTest {
                                 "error=11, Resource temporarily unavailable",
                                 "posix_spawn failed, error: 12 (Cannot allocate memory)",
                                 "error=13, Permission denied")
-                        .map(cause -> CommandExchange.notStarted(new IOException("Cannot run program: " + cause))))
+                        .map(cause -> EndedCommand.notStarted(new IOException("Cannot run program: " + cause))))
                 .extracting(verdict -> verdict.failure().retryable())
                 .containsExactly(true, true, false);
     }

@@ -57,6 +57,12 @@ public class Pages {
         });
     }
 
+    /** Reads as much as a page does, for a caller that keeps next to nothing of each row. */
+    public <T> List<T> scan(String select, Listing listing, int limit, RowMapper<T> mapper) {
+        return readers.run(
+                () -> query(listing.sql(select, limit, MAX_BYTES), listing, new RowMapperResultSetExtractor<>(mapper)));
+    }
+
     /** @param select a query that sums up all of the listing's rows, with {@code %s} in their place */
     public <T> List<T> aggregate(String select, Listing listing, RowMapper<T> mapper) {
         return readers.run(

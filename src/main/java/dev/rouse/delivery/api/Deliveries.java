@@ -10,6 +10,7 @@ import dev.rouse.cluster.Membership;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.database.Ids;
 import dev.rouse.database.Rows;
+import dev.rouse.delivery.Message;
 import dev.rouse.delivery.State;
 import dev.rouse.delivery.admission.CallPlanner;
 import dev.rouse.delivery.admission.TableAdmission;
@@ -28,7 +29,6 @@ import dev.rouse.web.ReplyMemory;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -39,21 +39,30 @@ import org.springframework.stereotype.Repository;
 public class Deliveries {
 
     private static final String SELECT = """
-            select d.*, t.source_id, t.workflow_id, t.created_at, coalesce(octet_length(d.result), 0) as bytes,
+            select d.*, t.*, coalesce(octet_length(d.result), 0) + coalesce(octet_length(t.subject), 0) as bytes,
                    d.state = 'queued' and thread_head(d.recipient_id, d.thread_key) <> d.id as follows
             from %s as d,
-                lateral (select source_id, workflow_id, created_at from trigger where id = d.trigger_id limit 1) as t
+                lateral (select source_id, workflow_id, created_at, subject from trigger where id = d.trigger_id limit 1) as t
             """;
     // A trigger can have 1,000 results of 1 MiB each, so results past the byte budget are left out of the reply.
     private static final String BETWEEN = SELECT.formatted("""
             (select id, trigger_id, recipient_id, sender_id, thread_key, state, attempt, max_attempts, due_at,
-                    expires_at, ended_at, last_error, read, merged_into, case when fits then result end as result,
+                    expires_at, ended_at, last_error, read, merged_into, type,
+                    case when fits then result end as result,
                     result_truncated or (result is not null and not fits) as result_truncated
              from (select *, sum(octet_length(result)) over (order by id) <= :budget as fits
                    from delivery
                    where id between :first and :last
                      and (:agent::integer is null or :agent::integer in (sender_id, recipient_id))) as sized)
             """) + "order by d.id";
+
+    /** The ids of the deliveries whose trigger meets a condition. */
+    static final String OF_TRIGGERS = """
+            array(select found.id
+                  from trigger, lateral (
+                      select id from delivery where id between trigger.id and delivery_id(trigger.id, -1) offset 0) as found
+                  where %s)
+            """;
 
     private static final String ATTEMPTS = """
             select serial, attempt, started_at, at as ended_at, node, fallback, merged_into, error
@@ -67,6 +76,12 @@ public class Deliveries {
     public enum Order {
         NEWEST,
         OLDEST
+    }
+
+    private enum Detail {
+        ALONE,
+        IN_LIST,
+        IN_TRIGGER
     }
 
     private final JdbcClient jdbc;
@@ -103,20 +118,22 @@ public class Deliveries {
                 .param(id)
                 .query(Long.class)
                 .single());
-        return between(caller, id, id, Integer.MAX_VALUE, this::attemptsOf).stream()
+        return between(caller, id, id, Integer.MAX_VALUE, Detail.ALONE).stream()
                 .findFirst()
                 .orElseThrow(() -> Problem.notFound("delivery", typedId));
     }
 
     /** Results beyond the first {@code resultBytes} are left out, and flagged as truncated. */
     public List<DeliveryView> ofTrigger(Caller caller, UUID triggerId, int resultBytes) {
-        return between(caller, triggerId, Ids.lastDelivery(triggerId), resultBytes, id -> null);
+        return between(caller, triggerId, Ids.lastDelivery(triggerId), resultBytes, Detail.IN_TRIGGER);
     }
 
     public Page<DeliveryView> list(Caller caller, DeliveryFilter filter, Order order, Paging paging) {
-        Listing listing = listing(caller, filter, order == Order.OLDEST ? "id" : "id desc")
-                .where(order == Order.OLDEST ? "id > ?" : "id < ?", paging.after(0, UUID::fromString));
-        return pages.read(SELECT, listing, paging, mapper(id -> null), delivery -> Paging.cursorAt(delivery.id()));
+        return page(listing(caller, filter, order, paging.after(0, UUID::fromString)), paging);
+    }
+
+    Page<DeliveryView> page(Listing listing, Paging paging) {
+        return pages.read(SELECT, listing, paging, mapper(Detail.IN_LIST), delivery -> Paging.cursorAt(delivery.id()));
     }
 
     /** Soonest first. */
@@ -131,13 +148,19 @@ public class Deliveries {
                 SELECT,
                 listing,
                 paging,
-                mapper(id -> null),
+                mapper(Detail.IN_LIST),
                 delivery -> Paging.cursorAt(requireNonNull(delivery.nextAttemptAt()), delivery.id()));
+    }
+
+    Listing listing(Caller caller, DeliveryFilter filter, Order order, @Nullable UUID after) {
+        return listing(caller, filter, order == Order.OLDEST ? "id" : "id desc")
+                .where(order == Order.OLDEST ? "id > ?" : "id < ?", after);
     }
 
     Listing listing(Caller caller, DeliveryFilter filter, String order) {
         List<Integer> to = filter.to() == null ? null : agents.everNamed(filter.to());
         List<Integer> from = filter.from() == null ? null : agents.everNamed(filter.from());
+        boolean usualType = Message.DEFAULT_TYPE.equals(filter.type());
         return new Listing(filter.sources(), order)
                 .whereAgent("recipient_id", to)
                 .whereEither("recipient_id", "sender_id", caller.scopeBeside(to, from))
@@ -145,22 +168,20 @@ public class Deliveries {
                 .where("state = ?", EnumNames.ofNullable(filter.state()))
                 .whereIndexed("category = ?", EnumNames.ofNullable(filter.category()))
                 .whereIndexed("thread_key = ?", filter.threadKey())
+                .whereIndexed("id = any(%s)".formatted(OF_TRIGGERS.formatted("source_id = ?")), filter.sourceId())
+                .where("type = ?", usualType ? filter.type() : null)
+                .whereIndexed("type = ? and type <> 'message'", usualType ? null : filter.type())
                 .where("id >= ?", Ids.floor(filter.since()))
                 .where("id < ?", Ids.floor(filter.until()));
     }
 
-    private List<DeliveryView> between(
-            Caller caller,
-            UUID first,
-            UUID last,
-            int resultBytes,
-            Function<UUID, @Nullable List<DeliveryView.Attempt>> attempts) {
+    private List<DeliveryView> between(Caller caller, UUID first, UUID last, int resultBytes, Detail detail) {
         return jdbc.sql(BETWEEN)
                 .param("first", first)
                 .param("last", last)
                 .param("budget", resultBytes)
                 .param("agent", caller.isAdmin() ? null : caller.agentId())
-                .query(mapper(attempts))
+                .query(mapper(detail))
                 .list();
     }
 
@@ -178,7 +199,7 @@ public class Deliveries {
                 .list();
     }
 
-    private RowMapper<DeliveryView> mapper(Function<UUID, @Nullable List<DeliveryView.Attempt>> attempts) {
+    private RowMapper<DeliveryView> mapper(Detail detail) {
         var reasons = new WaitReasons(admission, planner, membership.view(), clock.instant());
         return (row, number) -> {
             UUID id = Rows.id(row, "id");
@@ -192,6 +213,10 @@ public class Deliveries {
                     DeliveryView.key(triggerId, row.getString("source_id"), recipient.name()),
                     agents.nameOf(row.getInt("sender_id")),
                     recipient.name(),
+                    detail == Detail.IN_TRIGGER
+                            ? null
+                            : new DeliveryView.Heading(
+                                    row.getString("source_id"), row.getString("type"), Rows.utf8(row, "subject")),
                     state,
                     row.getInt("attempt"),
                     row.getInt("max_attempts"),
@@ -207,7 +232,7 @@ public class Deliveries {
                     Rows.time(row, "created_at"),
                     Rows.timeIfPresent(row, "expires_at"),
                     Rows.timeIfPresent(row, "ended_at"),
-                    attempts.apply(id));
+                    detail == Detail.ALONE ? attemptsOf(id) : null);
         };
     }
 }

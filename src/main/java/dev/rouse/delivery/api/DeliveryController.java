@@ -27,9 +27,11 @@ class DeliveryController {
     record Retry(@Nullable Boolean force, @Nullable String causedBy) {}
 
     private final Deliveries deliveries;
+    private final DeliverySearch search;
     private final DeliveryActions actions;
 
-    DeliveryController(Deliveries deliveries, DeliveryActions actions) {
+    DeliveryController(Deliveries deliveries, DeliverySearch search, DeliveryActions actions) {
+        this.search = search;
         this.deliveries = deliveries;
         this.actions = actions;
     }
@@ -43,14 +45,18 @@ class DeliveryController {
             @RequestParam @Nullable String from,
             @RequestParam @Nullable Category category,
             @RequestParam(name = "thread_key") @Nullable String threadKey,
+            @RequestParam(name = "source_id") @Nullable String sourceId,
+            @RequestParam @Nullable String type,
+            @RequestParam @Nullable String q,
             @RequestParam @Nullable Instant since,
             @RequestParam @Nullable Instant until,
             @RequestParam(defaultValue = "newest") Deliveries.Order order,
             @RequestParam @Nullable Integer limit,
             @RequestParam @Nullable String cursor) {
-        return deliveries.list(
+        return search.find(
                 caller,
-                new DeliveryFilter(state, to, from, category, threadKey, since, until),
+                new DeliveryFilter(state, to, from, category, threadKey, since, until, sourceId, type),
+                q,
                 order,
                 Paging.of(limit, cursor));
     }

@@ -15,13 +15,28 @@ public record DeliveryFilter(
         @Nullable Category category,
         @Nullable String threadKey,
         @Nullable Instant since,
-        @Nullable Instant until) {
+        @Nullable Instant until,
+        @Nullable String sourceId,
+        @Nullable String type) {
 
     /** The views that together hold every delivery. */
     public static final List<String> ALL_SOURCES = List.of("running_delivery", "waiting_delivery", "finished_delivery");
 
     public DeliveryFilter {
         Checks.label("thread_key", threadKey);
+        Checks.label("source_id", sourceId);
+        Checks.label("type", type);
+    }
+
+    public DeliveryFilter(
+            @Nullable State state,
+            @Nullable String to,
+            @Nullable String from,
+            @Nullable Category category,
+            @Nullable String threadKey,
+            @Nullable Instant since,
+            @Nullable Instant until) {
+        this(state, to, from, category, threadKey, since, until, null, null);
     }
 
     List<String> sources() {

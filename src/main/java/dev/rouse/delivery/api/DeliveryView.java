@@ -1,6 +1,7 @@
 package dev.rouse.delivery.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.rouse.agent.Agent;
 import dev.rouse.agent.hold.Via;
 import dev.rouse.delivery.NewDelivery;
@@ -21,6 +22,7 @@ public record DeliveryView(
         String key,
         String from,
         String to,
+        @JsonUnwrapped @Nullable Heading heading,
         State state,
         int attempt,
         int maxAttempts,
@@ -37,6 +39,12 @@ public record DeliveryView(
         @Nullable Instant expiresAt,
         @Nullable Instant endedAt,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Attempt> attempts) {
+
+    /** Left out within a trigger, which states it once for all its deliveries. */
+    public record Heading(
+            @Nullable String sourceId,
+            String type,
+            @Nullable String subject) {}
 
     public record Attempt(
             int attempt,
@@ -63,6 +71,7 @@ public record DeliveryView(
                 key(trigger.id(), trigger.origin().sourceId(), recipient.name()),
                 from,
                 recipient.name(),
+                null,
                 delivery.state(),
                 delivery.state() == State.RUNNING ? 1 : 0,
                 delivery.policy().maxAttempts(),

@@ -62,9 +62,10 @@ class WorkflowController {
     Page<WorkflowSummary> listWorkflows(
             Caller caller,
             @RequestParam @Nullable WorkflowState state,
+            @RequestParam(name = "thread_key") @Nullable String threadKey,
             @RequestParam @Nullable Integer limit,
             @RequestParam @Nullable String cursor) {
-        return workflows.list(caller, state, Paging.of(limit, cursor));
+        return workflows.list(caller, state, threadKey, Paging.of(limit, cursor));
     }
 
     @Operation(summary = "Read a workflow with its tasks, waiting if asked until it has ended")

@@ -8,6 +8,7 @@ import dev.rouse.delivery.Lineage;
 import dev.rouse.delivery.Origin;
 import dev.rouse.delivery.queue.Chains;
 import dev.rouse.dispatch.Acceptor;
+import dev.rouse.json.Checks;
 import dev.rouse.json.EnumNames;
 import dev.rouse.paging.Page;
 import dev.rouse.paging.Paging;
@@ -139,7 +140,13 @@ public class Workflows {
 
     /** Newest first. */
     public Page<WorkflowSummary> list(Caller caller, @Nullable WorkflowState state, Paging paging) {
-        return store.list(caller, state, paging);
+        return list(caller, state, null, paging);
+    }
+
+    public Page<WorkflowSummary> list(
+            Caller caller, @Nullable WorkflowState state, @Nullable String threadKey, Paging paging) {
+        Checks.label("thread_key", threadKey);
+        return store.list(caller, state, threadKey, paging);
     }
 
     public Page<InstanceView> instances(Caller caller, String id, String task, Paging paging) {

@@ -128,10 +128,12 @@ public class WorkflowStore {
                 .findFirst();
     }
 
-    public Page<WorkflowSummary> list(Caller caller, @Nullable WorkflowState state, Paging paging) {
+    public Page<WorkflowSummary> list(
+            Caller caller, @Nullable WorkflowState state, @Nullable String threadKey, Paging paging) {
         Listing listing = new Listing(List.of("workflow"), "id desc")
                 .whereAgent("starter_id", caller.scope())
                 .whereIndexed("state = ?", EnumNames.ofNullable(state))
+                .whereIndexed("thread_key = ?", threadKey)
                 .where("id < ?", paging.after(0, UUID::fromString));
         var mapper = new DataClassRowMapper<>(WorkflowSummary.class);
         return pages.read(SUMMARIES, listing, paging, mapper, workflow -> Paging.cursorAt(workflow.id()));

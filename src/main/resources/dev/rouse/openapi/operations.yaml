@@ -36,6 +36,11 @@ listDeliveries:
     from: &onlyFrom Only deliveries from this agent.
     category: &onlyCategory Only deliveries whose last error has this category.
     thread_key: &onlyThread Only those in this thread.
+    source_id: Only those of triggers with this `source_id`.
+    type: Only those of triggers of this type.
+    q: >-
+      A delivery's or trigger's id, a `source_id`, or text in the subject or content, in any letter case. A page of a text
+      search may be short or empty; go on while it has a `next_cursor`.
 getDelivery:
   replies: {200: The delivery.}
   parameters: &delivery {id: The delivery's id.}
@@ -178,7 +183,7 @@ validateWorkflow:
   example: *plan
 listWorkflows:
   replies: {200: "The workflows that this key's agent started; for the admin, all."}
-  parameters: {state: Only workflows in this state.}
+  parameters: {state: Only workflows in this state., thread_key: *onlyThread}
 getWorkflow:
   replies: {200: The workflow.}
   parameters: &workflow {id: The workflow's id.}

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.contentOf;
 
 import dev.rouse.agent.SigningSecrets;
 import dev.rouse.testing.Api;
+import dev.rouse.testing.Program;
 import dev.rouse.testing.Scratch;
 import dev.rouse.testing.TestDatabase;
 import dev.rouse.testing.TestRouse;

@@ -2,6 +2,7 @@ package dev.rouse.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rouse.testing.Program;
 import dev.rouse.testing.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;

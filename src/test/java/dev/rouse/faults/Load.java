@@ -164,12 +164,27 @@ final class Load implements AutoCloseable {
                             "triggers/batch",
                             triggers(2 + random.nextInt(MAX_BATCH - 1)),
                             "{\"triggers\": [%s]}");
+                } else if (kind < 24) {
+                    sendInSql(kind > 17);
                 } else {
                     post(senderKey, "triggers", triggers(1), "%s");
                 }
                 accepted.addAll(keys);
                 dueAt = Math.max(dueAt, System.nanoTime() - CATCH_UP_NANOS);
                 TimeUnit.NANOSECONDS.sleep(dueAt - System.nanoTime());
+            }
+        }
+
+        /** In threads of their own, since a request that follows a commit may overtake it. */
+        private void sendInSql(boolean commit) throws InterruptedException {
+            List<String> triggers = Stream.generate(this::anyRecipients)
+                    .limit(1 + random.nextInt(3))
+                    .filter(to -> !to.isEmpty())
+                    .map(to -> trigger(to, "sql-"))
+                    .toList();
+            SqlClient.send(fleet, triggers, commit, oddAnswers);
+            if (!commit) {
+                keys.clear();
             }
         }
 
@@ -195,7 +210,7 @@ final class Load implements AutoCloseable {
             return Stream.generate(this::anyRecipients)
                     .limit(most)
                     .filter(to -> !to.isEmpty())
-                    .map(this::trigger)
+                    .map(to -> trigger(to, ""))
                     .collect(Collectors.joining(","));
         }
 
@@ -208,12 +223,14 @@ final class Load implements AutoCloseable {
             return drawn.stream().filter(Load.this::keepsUp).map(Agent::name).toList();
         }
 
-        private String trigger(List<String> to) {
+        private String trigger(List<String> to, String threadPrefix) {
             String id = nextId();
             to.forEach(agent -> keys.add(id + "::" + agent));
-            String thread = random.nextInt(4) == 0 ? number + "/" + random.nextInt(THREADS_PER_SENDER) : null;
+            String thread =
+                    random.nextInt(4) == 0 ? threadPrefix + number + "/" + random.nextInt(THREADS_PER_SENDER) : null;
             return json(
-                    "{'source_id': '%s', 'to': %s, 'thread_key': %s, 'priority': '%s', 'payload': {'id': '%s', 'place': %d}}",
+                    "{'from': '%s', 'source_id': '%s', 'to': %s, 'thread_key': %s, 'priority': '%s', 'payload': {'id': '%s', 'place': %d}}",
+                    sender,
                     id,
                     Json.write(to),
                     thread == null ? "null" : Json.write(thread),

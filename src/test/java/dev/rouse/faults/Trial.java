@@ -55,7 +55,7 @@ record Trial(Fleet fleet, Set<Transport> transports, long seed, int deliveriesPe
             Eventually.patiently()
                     .until(() -> fleet.jdbc()
                             .sql(
-                                    "select not exists(select from open_delivery union all select from workflow where ended_at is null)")
+                                    "select not exists(select from open_delivery union all select from sql_send union all select from workflow where ended_at is null)")
                             .query(Boolean.class)
                             .single());
         } catch (ConditionTimeoutException stuck) {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param rerunPermits whether the delivery's {@code rerun} would let it run again
  * @param givenBack how many of the delivery's earlier calls cost it no attempt
  * @param strandsThread it was the last attempt, the agent {@link #looksDown}, and others of its thread wait behind it
+ *     or, for a subscriber, are to be expected
  */
 public record FailedAttempt(
         UUID deliveryId,
@@ -75,7 +76,7 @@ public record FailedAttempt(
     private static final int MAX_PROBE_MINUTES = 40;
 
     private static final Set<Integer> OF_A_GATEWAY = Set.of(502, 503, 504);
-    private static final Duration LONG_DOWN = Duration.ofMinutes(5);
+    public static final Duration LONG_DOWN = Duration.ofMinutes(5);
 
     /** Whether the message is very unlikely to be the cause, after failing like this for so long. */
     public static boolean looksDown(Verdict verdict, Duration failingFor) {

@@ -1,6 +1,7 @@
 package dev.rouse.delivery.settlement;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.rouse.agent.Agent;
 import dev.rouse.agent.AgentStore;
@@ -133,10 +134,13 @@ public class Holds {
                 agent.thresholds(),
                 delivery.policy().timeout().compareTo(ownTimeout) < 0,
                 delivery.refunds() >= RetryDecisions.MAX_REFUNDS);
+        Duration failingFor = Duration.between(acceptedAt, delivery.attemptStart());
+        // A subscriber's next event may be hours away, and it must not lose the first.
         boolean strandsThread = blame == FailedAttempt.Blame.OUTAGE
                 && delivery.attempt() == delivery.policy().maxAttempts()
-                && FailedAttempt.looksDown(failed.verdict(), Duration.between(acceptedAt, delivery.attemptStart()))
-                && open.hasFollowers(delivery);
+                && FailedAttempt.looksDown(failed.verdict(), failingFor)
+                && ((isSubscriber(agent) && failingFor.compareTo(FailedAttempt.LONG_DOWN) >= 0)
+                        || open.hasFollowers(delivery));
         return new FailedAttempt(
                 delivery.id(),
                 delivery.senderId(),
@@ -148,6 +152,10 @@ public class Holds {
                 decisions.mayRepeat(failed),
                 delivery.serial() - delivery.attempt(),
                 strandsThread);
+    }
+
+    private static boolean isSubscriber(Agent agent) {
+        return !requireNonNullElse(agent.spec().subscribes(), List.of()).isEmpty();
     }
 
     private Agent save(int agentId, AgentHold before, AgentHold after) {

@@ -1,11 +1,9 @@
-package dev.rouse.examples;
+package dev.rouse.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.contentOf;
 
-import dev.rouse.testing.Eventually;
-import dev.rouse.testing.Scratch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,17 +12,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** An example that runs as a process of its own, as a user would start it. */
-record Program(Process process, Path log) implements AutoCloseable {
+/** A program that runs as a process of its own, as a user would start it. */
+public record Program(Process process, Path log) implements AutoCloseable {
 
-    static Program start(Map<String, String> environment, List<String> command) throws IOException {
+    public static Program start(Map<String, String> environment, List<String> command) throws IOException {
         Path log = Scratch.folder().resolve("output");
         var builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
         builder.environment().putAll(environment);
         return new Program(builder.start(), log);
     }
 
-    static Program java(Map<String, String> environment, String... arguments) throws IOException {
+    public static Program java(Map<String, String> environment, String... arguments) throws IOException {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         return start(
                 environment,
@@ -32,12 +30,12 @@ record Program(Process process, Path log) implements AutoCloseable {
                         .toList());
     }
 
-    String output() {
+    public String output() {
         return contentOf(log.toFile(), UTF_8);
     }
 
     /** Waits for output that matches, and returns the pattern's first group. */
-    String awaitOutput(String regex) {
+    public String awaitOutput(String regex) {
         Pattern pattern = Pattern.compile(regex);
         Eventually.patiently()
                 .until(() -> !process.isAlive() || pattern.matcher(output()).find());
@@ -46,7 +44,7 @@ record Program(Process process, Path log) implements AutoCloseable {
         return found.group(1);
     }
 
-    int awaitExit() {
+    public int awaitExit() {
         Eventually.patiently().until(() -> !process.isAlive());
         return process.exitValue();
     }

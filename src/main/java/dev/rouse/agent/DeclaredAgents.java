@@ -9,6 +9,7 @@ import dev.rouse.failure.KnownSecrets;
 import dev.rouse.json.JsonErrors;
 import dev.rouse.problem.Problem;
 import dev.rouse.settings.Settings;
+import dev.rouse.settings.Variables;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -17,7 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
@@ -27,9 +27,6 @@ import tools.jackson.databind.node.StringNode;
 /** The agents that this node's rouse.yaml declares. */
 @Component
 public class DeclaredAgents {
-
-    /** Leaves out references to the call, which are filled in at each attempt. */
-    private static final Pattern VARIABLE = Pattern.compile("\\$\\{(?!\\s*call[.\\[}])([^}]*)}");
 
     private record TransportOf(String agent, Via via) {}
 
@@ -100,7 +97,7 @@ public class DeclaredAgents {
     /** Returns the variables that it read. */
     private static Set<String> expandAll(ObjectNode transport, String place) {
         Set<String> read = new HashSet<>();
-        Matcher inUrl = VARIABLE.matcher(transport.path("url").asString(""));
+        Matcher inUrl = Variables.REFERENCE.matcher(transport.path("url").asString(""));
         if (inUrl.find()) {
             transport.put(HiddenUrls.SHOWN_URL, inUrl.replaceAll(HiddenUrls.HIDDEN));
         }
@@ -115,17 +112,9 @@ public class DeclaredAgents {
 
     private static void expand(ObjectNode parent, String key, String place, Set<String> read) {
         if (parent.path(key) instanceof StringNode text) {
-            parent.put(key, VARIABLE.matcher(text.asString()).replaceAll(reference -> {
-                String value = System.getenv(reference.group(1));
-                if (value == null) {
-                    throw Problem.invalid(
-                            place + "." + key,
-                            "the environment variable %s is not set; set it, or write the value here"
-                                    .formatted(reference.group(1)));
-                }
-                read.add(reference.group(1));
-                CredentialFinder.inVariable(reference.group(1), value).forEach(KnownSecrets::keep);
-                return Matcher.quoteReplacement(value);
+            parent.put(key, Variables.expand(place + "." + key, text.asString(), (name, value) -> {
+                read.add(name);
+                CredentialFinder.inVariable(name, value).forEach(KnownSecrets::keep);
             }));
             if (!key.equals("url") && text.asString().contains("${call.")) {
                 throw Problem.invalid(place + "." + key, "cannot refer to the call; only url, body and prompt can");

@@ -1,6 +1,8 @@
 package dev.rouse.agent;
 
 import dev.rouse.agent.hold.Via;
+import dev.rouse.settings.Settings;
+import dev.rouse.settings.Variables;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
@@ -9,7 +11,7 @@ import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.stereotype.Component;
 
-/** The environment variables that rouse.yaml reads through {@code ${NAME}}, for agents and for Spring's settings. */
+/** The environment variables that rouse.yaml reads through {@code ${NAME}}, for agents, hooks and Spring's settings. */
 @Component
 public class ReferencedVariables {
 
@@ -19,8 +21,13 @@ public class ReferencedVariables {
     private final DeclaredAgents agents;
     private final Set<String> ofSettings = new HashSet<>();
 
-    ReferencedVariables(DeclaredAgents agents, ConfigurableEnvironment environment) {
+    ReferencedVariables(DeclaredAgents agents, Settings settings, ConfigurableEnvironment environment) {
         this.agents = agents;
+        settings.hooks().values().stream()
+                .flatMap(hook -> Variables.REFERENCE
+                        .matcher(hook.path("secret").asString(""))
+                        .results())
+                .forEach(found -> ofSettings.add(found.group(1)));
         if (environment.getPropertySources().get("rouse.yaml") instanceof MapPropertySource file) {
             PLACEHOLDER.matcher(file.getSource().values().toString()).results().forEach(found -> {
                 ofSettings.add(found.group(1));

@@ -21,7 +21,7 @@ import org.springframework.stereotype.Component;
  * so a restart resumes its work without waiting out the lease.
  */
 @Component
-class NodeIdentity implements AutoCloseable {
+public class NodeIdentity implements AutoCloseable {
 
     private static final int ID_LENGTH = 36;
     // Closing any channel to a file drops the process's lock on it, so a file that this JVM holds is not reopened.
@@ -45,7 +45,7 @@ class NodeIdentity implements AutoCloseable {
         id = UUID.nameUUIDFromBytes((readOrMint(file) + path.toRealPath() + identity).getBytes(UTF_8));
     }
 
-    UUID id() {
+    public UUID id() {
         return id;
     }
 

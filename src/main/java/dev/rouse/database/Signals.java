@@ -37,6 +37,8 @@ public class Signals implements AutoCloseable {
         INBOX,
         /** This agent's settings or hold changed. */
         AGENT,
+        /** A hook was saved or deleted. */
+        HOOKS,
         /** A key was revoked. */
         KEYS,
         /** A transaction that called {@code rouse_send} has committed. That function sends it. */

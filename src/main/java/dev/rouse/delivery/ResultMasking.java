@@ -11,11 +11,11 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectWriteContext;
 
 /** Masks known secrets in a result, which stays JSON of the same shape. */
-final class ResultMasking {
+public final class ResultMasking {
 
     private ResultMasking() {}
 
-    static RawJson mask(RawJson result) {
+    public static RawJson mask(RawJson result) {
         if (KnownSecrets.mask(result.text()).equals(result.text())) {
             return result;
         }

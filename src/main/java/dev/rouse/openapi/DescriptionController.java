@@ -1,10 +1,12 @@
 package dev.rouse.openapi;
 
+import dev.rouse.hook.HookOutcome;
 import dev.rouse.json.EnumNames;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.core.ResolvableType;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -40,9 +42,11 @@ class DescriptionController {
                         .forEach(method -> paths.computeIfAbsent(path, unused -> ApiNotes.object())
                                 .set(EnumNames.of(method), operations.describe(endpoint)))));
 
+        // The one endpoint that is no controller is described in the frame.
+        schemas.ofReply(ResolvableType.forClass(HookOutcome.class));
         ObjectNode document = ApiNotes.read("openapi.yaml");
         schemas.named().withObject("/Problem/properties/code").put("description", problems.markdownTable());
-        document.putObject("paths").setAll(paths);
+        document.withObjectProperty("paths").setAll(paths);
         document.withObjectProperty("components")
                 .set("schemas", schemas.named())
                 .set("examples", problems.examples());

@@ -39,7 +39,9 @@ public final class Settings {
             @Nullable Http http,
             @Nullable Alerts alerts,
             @Nullable JsonNode defaults,
-            @Nullable Map<String, JsonNode> agents) {
+            @Nullable Map<String, JsonNode> agents,
+            @Nullable Map<String, JsonNode> schedules,
+            @Nullable Map<String, JsonNode> hooks) {
         Stated {
             if (lease != null && lease.compareTo(Duration.ofSeconds(1)) < 0) {
                 throw Problem.invalid("lease", "must be at least 1s");
@@ -142,9 +144,21 @@ public final class Settings {
     }
 
     public Map<String, JsonNode> agents() {
-        Map<String, JsonNode> agents = new LinkedHashMap<>(requireNonNullElse(stated.agents(), Map.of()));
-        agents.replaceAll((name, spec) -> orEmpty(spec));
-        return agents;
+        return byName(stated.agents());
+    }
+
+    public Map<String, JsonNode> schedules() {
+        return byName(stated.schedules());
+    }
+
+    public Map<String, JsonNode> hooks() {
+        return byName(stated.hooks());
+    }
+
+    private static Map<String, JsonNode> byName(@Nullable Map<String, JsonNode> section) {
+        Map<String, JsonNode> specs = new LinkedHashMap<>(requireNonNullElse(section, Map.of()));
+        specs.replaceAll((name, spec) -> orEmpty(spec));
+        return specs;
     }
 
     private static JsonNode orEmpty(@Nullable JsonNode section) {

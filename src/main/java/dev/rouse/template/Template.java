@@ -7,6 +7,7 @@ import dev.rouse.problem.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -21,6 +22,9 @@ public final class Template {
     public static final String TOO_LARGE = "value_too_large";
 
     private static final Pattern OPENING = Pattern.compile("\\$?\\$\\{");
+
+    /** Stands for one dollar sign, which can so come right before a reference. */
+    private static final String DOLLAR = "${$}";
 
     private sealed interface Part {}
 
@@ -101,8 +105,7 @@ public final class Template {
     public String fill(Function<Reference, RawJson> values) {
         var filled = new StringBuilder();
         for (Part part : parts) {
-            filled.append(
-                    part instanceof Hole hole ? hole.fill(values.apply(hole.reference())) : ((Literal) part).text());
+            filled.append(textOf(part, values));
             checkSize(filled.length());
         }
         return filled.toString();
@@ -116,6 +119,38 @@ public final class Template {
         if (size > MAX_SIZE) {
             throw Problem.unprocessable(TOO_LARGE, "The values referred to are over the limit of 8 MiB");
         }
+    }
+
+    /** A text template's own text again, with the references that are known filled in and the others left for later. */
+    String fillPartly(Predicate<Reference> isKnown, Function<Reference, RawJson> values) {
+        var result = new StringBuilder();
+        var known = new StringBuilder();
+        for (Part part : parts) {
+            if (part instanceof Hole hole && !isKnown.test(hole.reference())) {
+                // A dollar sign right before a reference would turn that into text.
+                int end = known.length();
+                while (end > 0 && known.charAt(end - 1) == '$') {
+                    end--;
+                }
+                result.append(escape(known.substring(0, end)))
+                        .append(DOLLAR.repeat(known.length() - end))
+                        .append(hole.reference().text());
+                known.setLength(0);
+            } else {
+                known.append(textOf(part, values));
+            }
+            checkSize(result.length() + known.length());
+        }
+        return result.append(escape(known.toString())).toString();
+    }
+
+    /** The template that gives exactly this text. */
+    static String escape(String text) {
+        return text.replace("${", "$${");
+    }
+
+    private static String textOf(Part part, Function<Reference, RawJson> values) {
+        return part instanceof Hole hole ? hole.fill(values.apply(hole.reference())) : ((Literal) part).text();
     }
 
     private static List<Part> parse(String text, Form form, Roots roots) {
@@ -134,7 +169,10 @@ public final class Template {
                 throw Problem.invalid(
                         Texts.quote(text.substring(opening.start())) + " lacks its }; write $${ for a literal ${");
             }
-            parts.add(new Hole(Reference.parse(text.substring(opening.end(), closing), roots), form));
+            parts.add(
+                    text.startsWith(DOLLAR, opening.start())
+                            ? new Literal("$")
+                            : new Hole(Reference.parse(text.substring(opening.end(), closing), roots), form));
             reached = closing + 1;
         }
         parts.add(new Literal(text.substring(reached)));

@@ -25,7 +25,7 @@ import org.springframework.http.HttpStatus;
 final class Upload implements Content.Sink {
 
     private static final int MIB = 1 << 20;
-    private static final int BATCH_LIMIT = 8 * MIB;
+    private static final int LARGE_LIMIT = 8 * MIB;
     // Once complete, bodies this small are bounded by the limits on threads and on waiting senders.
     private static final int SMALL = 16 * 1024;
     // Serving a request also holds its body as strings, as a statement's parameters and in the reply.
@@ -66,7 +66,13 @@ final class Upload implements Content.Sink {
         this.mostForValues = budget.limit() * 3 / 4;
         this.unfinished = unfinished;
         this.servlet = servlet;
-        this.limit = request.getHttpURI().getPath().endsWith("/triggers/batch") ? BATCH_LIMIT : MIB;
+        this.limit = limitFor(request.getHttpURI().getPath());
+    }
+
+    /** The path may begin with a context path. */
+    private static int limitFor(String path) {
+        boolean isHook = path.contains("/hooks/") && !path.contains("/api/v1/");
+        return isHook || path.endsWith("/triggers/batch") ? LARGE_LIMIT : MIB;
     }
 
     void start() {

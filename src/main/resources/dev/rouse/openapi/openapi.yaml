@@ -23,8 +23,36 @@ tags:
   - {name: Inbox, description: "What an agent has received, its conversations, and the activity feed."}
   - {name: Attempts, description: For recipients that pull their work or report on it later.}
   - {name: Workflows, description: Tasks for several agents that depend on one another.}
+  - {name: Schedules, description: Send a trigger or start a workflow at set times. These need the admin key.}
+  - {name: Hooks, description: "Turn other services' webhooks into triggers and workflows. Managing them needs the admin key."}
   - {name: Failures, description: Try out how a failure is classified.}
   - {name: Admin, description: See and mend what is stuck. These need the admin key.}
+paths:
+  /hooks/{name}:
+    post:
+      operationId: callHook
+      summary: Where another service sends its webhooks
+      description: >-
+        It takes no key of Rouse's, but the headers that the hook's `verify` asks for. A `slack` hook answers each
+        outcome with an empty 200, and a `url_verification` with its challenge.
+      tags: [Hooks]
+      security: []
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}, description: The hook's name.}
+      requestBody:
+        description: JSON, a form or text, of up to 8 MiB.
+        content:
+          application/json: {schema: {}}
+      responses:
+        "202":
+          description: The trigger or workflow is committed.
+          content: &hookOutcome
+            application/json: {schema: {$ref: "#/components/schemas/HookOutcome"}}
+        "200": {description: Nothing new was started., content: *hookOutcome}
+        default:
+          description: "`unauthorized`, `not_found`, `body_too_large`, `rate_limited`, `saturated` or `database_unavailable`."
+          content:
+            application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
 webhooks:
   wake:
     post:

@@ -200,6 +200,67 @@ retryWorkflow:
   problems: [forbidden, not_retryable, unknown_cause, too_many_hops]
   parameters: *workflow
 
+listSchedules:
+  replies: {200: The schedules.}
+  problems: [forbidden]
+getSchedule:
+  replies: {200: The schedule.}
+  problems: [forbidden]
+  parameters: &schedule {name: "The schedule's name, 1 to 64 of `a-z 0-9 . _ -`."}
+putSchedule:
+  description: A pause stays, and so does the next tick unless the times have changed.
+  replies: {201: The new schedule., 200: The replaced schedule.}
+  problems: &savingSource [forbidden, declared, unknown_recipient, unknown_sender, workflow_plan_invalid]
+  parameters: *schedule
+  example: {cron: 0 9 * * MON-FRI, zone: Europe/Berlin, trigger: {to: lumen, content: "Report for ${tick}"}}
+deleteSchedule:
+  replies: {204: It is deleted.}
+  problems: [forbidden, declared]
+  parameters: *schedule
+pauseSchedule:
+  replies: {200: The paused schedule.}
+  problems: [forbidden]
+  parameters: *schedule
+resumeSchedule:
+  description: The ticks of the pause are recorded as skipped.
+  replies: {200: The schedule.}
+  problems: [forbidden]
+  parameters: *schedule
+runSchedule:
+  description: It runs even while it is paused or its last run is open.
+  replies: {202: "The schedule, whose `last` is this run."}
+  problems: [forbidden, unknown_recipient, unknown_sender, workflow_plan_invalid, inbox_full, saturated]
+  parameters: *schedule
+previewSchedule:
+  replies: {200: The times.}
+  problems: [forbidden]
+  example: {cron: 30 2 * * *, zone: Europe/Berlin, after: "2027-03-27T00:00:00Z", count: 3}
+
+listHooks:
+  replies: {200: The hooks.}
+  problems: [forbidden]
+getHook:
+  replies: {200: The hook.}
+  problems: [forbidden]
+  parameters: &hook {name: "The hook's name, 1 to 64 of `a-z 0-9 . _ -`."}
+putHook:
+  replies: {201: The new hook., 200: The replaced hook.}
+  problems: *savingSource
+  parameters: *hook
+  example:
+    verify: github
+    secret: the-secret-that-github-has
+    when: {ref: "${headers['x-github-event']}", equals: pull_request}
+    trigger: {to: lumen, thread_key: "pr:${body.number}", content: "Review ${body.pull_request.html_url}"}
+deleteHook:
+  replies: {204: It is deleted.}
+  problems: [forbidden, declared]
+  parameters: *hook
+listHookRequests:
+  replies: {200: "The requests, which appear within a second or so."}
+  problems: [forbidden]
+  parameters: *hook
+
 classify:
   description: With `agent`, the answer follows that agent's `rules` and `rerun`.
   replies: {200: The verdict.}

@@ -47,6 +47,10 @@ not_acceptable:
   status: 406
   meaning: The `Accept` header rules out JSON.
   detail: "Acceptable representations: [application/json]."
+declared:
+  status: 409
+  meaning: The schedule or hook is declared in the rouse.yaml of a running node.
+  detail: The hook github is declared in rouse.yaml; change it there
 agent_declared:
   status: 409
   meaning: The agent is declared in rouse.yaml, and can be changed only there.
@@ -107,6 +111,14 @@ too_many_hops:
   status: 422
   meaning: Agents have woken one another too many times in a row, or have caused too many deliveries that way.
   detail: Agents have woken one another 50 times in a row, which is the limit of hops
+reference_unresolved:
+  status: 422
+  meaning: A hook's template refers to what a request lacks. It is the `error_code` of a `hook_failed` notice.
+  detail: 'trigger.content: "${body.title}" is not in the request'
+rate_limited:
+  status: 429
+  meaning: The hook has had as many verified requests as its `rate_limit` allows.
+  detail: This hook takes 100 requests in 1m
 inbox_full:
   status: 429
   meaning: A recipient has too many open or unread messages.

@@ -264,6 +264,67 @@ derived:
     fields: {id: The key's id., key: "The secret, shown only when it is issued."}
     examples: [{id: 01a2dc27-5642-71e8-bfc9-c3f100000000, key: rouse_key_…, created_at: *created}]
 
+  ScheduleSpec:
+    description: Exactly one of `cron` and `every`, and one of `trigger` and `workflow`.
+    fields: &scheduleSpec
+      <<: &timing
+        cron: Five fields as in a crontab, or `@daily` and its kin.
+        every: An interval from 1s to 365d.
+        zone: A time zone such as "Europe/Berlin". By default UTC.
+      overlap: Whether a tick is sent while the last run is open. By default `skip`.
+      catch_up: After downtime, the latest missed tick runs if it is younger than this. By default 24h.
+      from: &sourceFrom The agent to send as, which gets the notices. By default `admin`.
+      trigger: A `TriggerRequest` whose values may refer to `${tick}`, `${tick.local}` and `${tick.date}`.
+      workflow: A `WorkflowRequest` whose values may refer to these too.
+  Schedule:
+    fields:
+      <<: *scheduleSpec
+      name: The schedule's name.
+      declared: &sourceDeclared Whether the rouse.yaml of a running node has it.
+      paused: Whether its ticks are skipped.
+      next: The next five ticks; none while it is paused.
+      last: The latest run.
+      last_error: Why the latest tick could not be sent, until one can.
+    examples:
+      - name: report
+        every: 24h
+        trigger: {to: wren, content: "Report for ${tick.date}"}
+        declared: false
+        paused: false
+        next: ["2027-01-05T09:00:00Z"]
+        last: {tick: "2027-01-04T09:00:00Z", started_at: *created, trigger_id: *triggerId}
+  ScheduleRun:
+    fields: {tick: When it was due., workflow_id: The workflow's id.}
+  SendError:
+    fields: &sendError {error_code: The code that the API would refuse it with., error: The field and the cause.}
+  SchedulePreview:
+    fields: {<<: *timing, after: The times follow this one. By default now., count: "How many, up to 1,000. By default 5."}
+  ScheduleTimes:
+    fields: {times: The ticks.}
+    examples: [{times: ["2027-03-27T01:30:00Z", "2027-03-28T01:00:00Z"]}]
+  HookSpec:
+    description: Exactly one of `trigger` and `workflow`.
+    fields: &hookSpec
+      verify: Whose way of signing the requests follow. `standard` is Standard Webhooks, and `token` a bearer token.
+      secret: What the sender signs with. Replies show `(hidden)`.
+      when: A condition over `${body…}` and `${headers…}`. If it is false or its path is missing, nothing starts.
+      rate_limit: The most verified requests that each node takes. By default 30,000 a second.
+      from: *sourceFrom
+      trigger: A `TriggerRequest` whose values may refer to `${body…}` and `${headers…}`.
+      workflow: A `WorkflowRequest` whose values may refer to these too.
+  Hook:
+    fields: {<<: *hookSpec, name: The hook's name., path: Where its requests are posted., declared: *sourceDeclared}
+    examples: [{name: github, path: /hooks/github, verify: github, secret: (hidden), trigger: {to: lumen}, declared: false}]
+  HookOutcome:
+    fields: &hookOutcome
+      <<: *sendError
+      outcome: What became of the request. One that `failed` is kept in a `hook_failed` notice.
+      workflow_id: The workflow's id.
+    examples: [{outcome: started, trigger_id: *triggerId}]
+  RecentRequestEntry:
+    fields: {<<: *hookOutcome, at: When it was answered., event_id: The sender's id of the event.}
+    examples: [{at: *created, event_id: evt_1, outcome: started, trigger_id: *triggerId}]
+
   InboxItem:
     description: A delivery as its recipient reads it.
     fields: {id: The delivery's id.}
@@ -288,7 +349,7 @@ derived:
       id: Also the cursor that continues after this event.
       type: >-
         `trigger_delivered`, `trigger_stored`, `trigger_retry`, `trigger_failed`, `trigger_canceled`, `agent_held`,
-        `agent_resumed`, or `workflow_` with `started`, `skipped`, `retried`, `completed`, `failed` or `canceled`.
+        `agent_resumed`, `schedule_skipped`, or `workflow_` with `started`, `skipped`, `retried`, `completed`, `failed` or `canceled`.
       agent: The recipient, the agent that is held or resumed, or the starter of a workflow.
       error: The failure.
       detail: What an event that is not about a delivery has to say.

@@ -44,6 +44,8 @@ final class Description {
         document.path("paths")
                 .forEachEntry((path, methods) -> methods.forEachEntry(
                         (method, node) -> operations.add(new Operation(method.toUpperCase(Locale.ROOT), path, node))));
+        // A hook's own URL takes no key and any body.
+        operations.removeIf(operation -> operation.id().equals("callHook"));
         // Closed, so that a reply's field that is not described fails.
         closedSchemas = document.at("/components/schemas").deepCopy();
         closedSchemas

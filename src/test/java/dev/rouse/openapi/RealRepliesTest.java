@@ -4,6 +4,8 @@ import static dev.rouse.testing.Api.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rouse.testing.Api;
+import dev.rouse.testing.Eventually;
+import dev.rouse.testing.GitHubEvents;
 import dev.rouse.testing.Scratch;
 import dev.rouse.testing.TestRouse;
 import java.util.List;
@@ -26,6 +28,7 @@ class RealRepliesTest {
         sendAndFail();
         readAndMend();
         runAWorkflow();
+        manageSources();
         call(admin, "deleteAgent", 204, lumen);
 
         assertThat(description.operations.stream()
@@ -157,6 +160,38 @@ class RealRepliesTest {
                 "cancelWorkflow",
                 200,
                 description.call(wren, "startWorkflow", 202, timer).path("id").asString());
+    }
+
+    private void manageSources() {
+        String name = Scratch.name("source");
+        for (String kind : List.of("Schedule", "Hook")) {
+            call(admin, "put" + kind, 201, name);
+            call(admin, "put" + kind, 200, name);
+            call(admin, "get" + kind, 200, name);
+            call(admin, "list" + kind + "s", 200);
+        }
+        call(admin, "previewSchedule", 200);
+        call(admin, "pauseSchedule", 200, name);
+        String run =
+                call(admin, "runSchedule", 202, name).at("/last/trigger_id").asString();
+        admin.post("deliveries/"
+                        + admin.get("triggers/" + run)
+                                .json()
+                                .at("/deliveries/0/id")
+                                .asString() + "/cancel")
+                .expect(200);
+        call(admin, "resumeSchedule", 200, name);
+        call(admin, "deleteSchedule", 204, name);
+        String[] signed = GitHubEvents.headers("the-secret-that-github-has", "push", "d-1", "{}");
+        description.assertFits(
+                admin.withKey(null).post("/hooks/" + name, "{}", signed).expect(200),
+                description.document.requiredAt(
+                        "/paths/~1hooks~1{name}/post/responses/200/content/application~1json/schema"));
+        Eventually.await()
+                .until(() -> !call(admin, "listHookRequests", 200, name)
+                        .path("items")
+                        .isEmpty());
+        call(admin, "deleteHook", 204, name);
     }
 
     private Api claim() {

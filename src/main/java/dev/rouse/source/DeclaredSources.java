@@ -1,0 +1,46 @@
+package dev.rouse.source;
+
+import dev.rouse.database.RetryingTransactions;
+import dev.rouse.settings.Settings;
+import java.util.List;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.stereotype.Component;
+
+/** Saves the schedules and hooks of rouse.yaml: after its agents, which they name, and before any job or request. */
+@Component
+class DeclaredSources implements SmartLifecycle {
+
+    private final List<Sources<?, ?>> kinds;
+    private final Settings settings;
+    private final RetryingTransactions transactions;
+    private volatile boolean running;
+
+    DeclaredSources(List<Sources<?, ?>> kinds, Settings settings, RetryingTransactions transactions) {
+        this.kinds = kinds;
+        this.settings = settings;
+        this.transactions = transactions;
+    }
+
+    @Override
+    public void start() {
+        running = transactions.inTransaction(() -> {
+            kinds.forEach(kind -> kind.declare(settings));
+            return true;
+        });
+    }
+
+    @Override
+    public void stop() {
+        running = false;
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+
+    @Override
+    public int getPhase() {
+        return 0;
+    }
+}

@@ -55,7 +55,9 @@ final class Client {
         for (int turn = node + (ThreadLocalRandom.current().nextInt(REQUESTS_PER_NODE) == 0 ? 1 : 0); ; turn++) {
             node = turn % members.size();
             var request = HttpRequest.newBuilder(
-                            URI.create(members.get(turn % members.size()).api().url() + "/api/v1/" + path))
+                            URI.create(members.get(turn % members.size()).api().url()
+                                    + (path.startsWith("/") ? "" : "/api/v1/")
+                                    + path))
                     .headers("Authorization", "Bearer " + key, "Content-Type", "application/json")
                     .timeout(patience)
                     .POST(HttpRequest.BodyPublishers.ofString(body));

@@ -64,8 +64,15 @@ class FaultSuiteIT {
         }
 
         var storm = new Storm(fleet, random);
-        Trial.Verdict verdict = new Trial(fleet, EnumSet.allOf(Transport.class), SEED, RATE)
-                .run(load -> storm.rage(load, faults, DELIVERIES, LIMIT));
+        Trial.Verdict verdict;
+        try (var sources = new SourceLoad(fleet)) {
+            verdict = new Trial(fleet, EnumSet.allOf(Transport.class), SEED, RATE).run(load -> {
+                storm.rage(load, faults, DELIVERIES, LIMIT);
+                sources.awaitSome();
+                sources.finish();
+            });
+            System.out.println(sources.check(verdict.breaches()));
+        }
 
         System.out.printf(
                 "Seed %d, %d faults %s, %d replies lost%n%s",
@@ -85,6 +92,39 @@ class FaultSuiteIT {
         assertThat(batched).as("outcomes under load").isPositive();
         assertThat(verdict.ledger().count(Transport.HTTP, "failed")).isPositive();
         assertThat(Transport.values()).allMatch(transport -> verdict.ledger().count(transport, "delivered") > 0);
+    }
+
+    /** A schedule passes over a tick whenever it moves on, and a hook's repeats get new source ids. */
+    @Test
+    @Order(4)
+    void theCheckerNoticesALostTickAndAnEventThatRanTwice() {
+        fleet.awaitHealthy();
+        var breaches = new Breaches();
+        fleet.jdbc().sql("""
+        create function hurry() returns trigger language plpgsql as $$
+        begin
+            new.next_at = new.next_at + interval '1 s';
+            return new;
+        end $$;
+        create trigger hurry before update on schedule
+            for each row when (new.next_at > old.next_at) execute function hurry();
+        create function forget() returns trigger language plpgsql as $$
+        begin
+            new.source_id = new.id;
+            return new;
+        end $$;
+        create trigger forget before insert on trigger
+            for each row when (new.source_id like 'load-%') execute function forget()
+        """).update();
+        try (var sources = new SourceLoad(fleet)) {
+            sources.awaitSome();
+            sources.finish();
+            sources.check(breaches);
+        } finally {
+            fleet.jdbc().sql("drop function hurry, forget cascade").update();
+        }
+
+        assertThat(breaches.kinds()).as(breaches::toString).containsExactly(Breach.LOST, Breach.INVENTED);
     }
 
     private static boolean isPossible(Fault fault) {

@@ -16,7 +16,7 @@ import tools.jackson.databind.JsonNode;
 final class Reads {
     private static final int UNTIMED_CALLS = 20;
     private static final int TIMED_CALLS = 200;
-private static final String SOURCE_ID = "to-be-found";
+    private static final String SOURCE_ID = "to-be-found";
 
     private static final String BY_ANYONE = """
             /agents
@@ -95,7 +95,10 @@ private static final String SOURCE_ID = "to-be-found";
     }
 
     void run() {
-service.sender().callTool("send_to_inbox", "{\"to\": [\"sender\"], \"content\": \"Hello\", \"source_id\": \"" + SOURCE_ID + "\"}");
+        service.sender()
+                .callTool(
+                        "send_to_inbox",
+                        "{\"to\": [\"sender\"], \"content\": \"Hello\", \"source_id\": \"" + SOURCE_ID + "\"}");
         (BY_ANYONE + BY_THE_ADMIN).lines().forEach(path -> timeGet("admin", service.admin(), path));
         BY_ANYONE.lines().forEach(path -> timeGet("sender", service.sender(), path));
         TOOLS.lines().map(line -> line.split(" ", 2)).forEach(call -> timeTool(call[0], fill(call[1])));
@@ -121,7 +124,7 @@ service.sender().callTool("send_to_inbox", "{\"to\": [\"sender\"], \"content\": 
     private String fill(String template) {
         return template.replace("{agent}", History.AGENT)
                 .replace("{thread}", History.THREAD)
-.replace("{source}", SOURCE_ID)
+                .replace("{source}", SOURCE_ID)
                 .replace("{past}", Instant.now().minus(Duration.ofHours(1)).toString())
                 .replace("{delivery}", delivery.required("id").asString())
                 .replace("{trigger}", delivery.required("trigger_id").asString());

@@ -52,6 +52,8 @@ final class Width {
         cases.put("pull", () -> backlogs("%,d pulled", new Pulls(), 10_000));
         cases.put("for-each", () -> new Workflows(options, service(), findings).forEach());
         cases.put("chain", () -> new Workflows(options, service(), findings).chain());
+        cases.put("hooks", this::hooks);
+        cases.put("schedules", () -> new Schedules(options, rig, service(), findings).run());
         cases.put("nodes", this::twoNodes);
         // Last, since its agents stay.
         cases.put("agents", () -> vary("agents: %,d", n -> new Load().agents(n), 1, options.scaled(100_000)));
@@ -121,6 +123,13 @@ final class Width {
         double rate = backlog.workOff(name.formatted(size), meter, service(), size);
         findings.add(name.formatted(small), smallRate, "deliveries/s");
         findings.add(name.formatted(size), rate, "deliveries/s", rate / smallRate, "the small size");
+    }
+
+    private void hooks() throws IOException {
+        meter.warmUp(service(), new Load().throughHook(), new Load());
+        againstPlain("GitHub hook, 300 bytes", service(), new Load().throughHook(), Workload.ONE);
+        againstPlain(
+                "GitHub hook, 6,554 bytes", service(), new Load().throughHook().payloadBytes(6_554), Workload.ONE);
     }
 
     private void twoNodes() throws IOException {

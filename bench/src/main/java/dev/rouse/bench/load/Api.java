@@ -45,8 +45,12 @@ public record Api(int port, String key) {
         return json(ClassicRequestBuilder.post(url("/api/v1" + path)).setEntity(json, ContentType.APPLICATION_JSON));
     }
 
+    public void put(String path, String json) {
+        json(ClassicRequestBuilder.put(url("/api/v1" + path)).setEntity(json, ContentType.APPLICATION_JSON));
+    }
+
     public void putAgent(String name, String json) {
-        json(ClassicRequestBuilder.put(url("/api/v1/agents/" + name)).setEntity(json, ContentType.APPLICATION_JSON));
+        put("/agents/" + name, json);
     }
 
     /** {@code moreFields} is empty, or JSON fields with a comma before each. */

@@ -32,6 +32,7 @@ public final class Load {
     int payloadBytes = 300;
     int threads;
     boolean sourceIds;
+    boolean throughHook;
     Manner manner = Manner.AT_ONCE;
 
     /** The agents that take turns as recipients. */
@@ -87,6 +88,12 @@ public final class Load {
 
     public Load withSourceIds() {
         sourceIds = true;
+        return this;
+    }
+
+    /** Posts each trigger's fields to a hook, signed as GitHub signs. */
+    public Load throughHook() {
+        throughHook = true;
         return this;
     }
 

@@ -16,12 +16,14 @@ final class Requests {
     private final String prefix;
     private final String key;
     private final String filler;
+    private final GitHubHook hook;
 
     /** {@code prefix} starts the names of this load's agents, threads and source ids. */
     Requests(Load load, String prefix, String key) {
         this.load = load;
         this.prefix = prefix;
         this.key = key;
+        this.hook = new GitHubHook(prefix);
         // Random, or PostgreSQL would compress a large payload to nothing.
         var noise = new byte[(load.payloadBytes - MARK_BYTES) * 3 / 4];
         new Random(1).nextBytes(noise);
@@ -32,7 +34,9 @@ final class Requests {
         var json = new StringBuilder(load.batch * (load.payloadBytes + 256));
         if (load.batch == 1) {
             appendTrigger(json, firstTrigger);
-            return HttpMessage.request("POST /api/v1/triggers", key, json.toString());
+            return load.throughHook
+                    ? hook.request(firstTrigger, json.toString())
+                    : HttpMessage.request("POST /api/v1/triggers", key, json.toString());
         }
         for (int i = 0; i < load.batch; i++) {
             appendTrigger(json.append(i == 0 ? "{\"triggers\":[" : ","), firstTrigger + i);

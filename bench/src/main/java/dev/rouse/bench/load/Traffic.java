@@ -27,6 +27,9 @@ public final class Traffic implements AutoCloseable {
         String prefix = "load" + STARTED.incrementAndGet() + "-";
         String url = loop.listen(recipient) + Recipient.PATH;
         Crowd.forEach(load.agents, i -> nodes.get(0).putHttpAgent(prefix + i, url + i, load.manner.agentFields));
+        if (load.throughHook) {
+            new GitHubHook(prefix).open(nodes.get(0));
+        }
         List<Integer> ports = nodes.stream().map(Api::port).toList();
         senders = new Senders(load, new Requests(load, prefix, senderKey), ledger, loop, ports);
         loop.start(() -> Math.min(senders.sendDue(), recipient.answerDue()));

@@ -22,7 +22,12 @@ public record HttpMessage(String head, String text) {
     }
 
     public static String request(String methodAndPath, String key, String json) {
-        return methodAndPath + " HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer " + key
+        return requestWith(methodAndPath, "Authorization: Bearer " + key, json);
+    }
+
+    /** {@code headers} has a line break between two, and none at its end. */
+    public static String requestWith(String methodAndPath, String headers, String json) {
+        return methodAndPath + " HTTP/1.1\r\nHost: 127.0.0.1\r\n" + headers
                 + "\r\nContent-Type: application/json\r\nContent-Length: " + json.length() + BLANK_LINE + json;
     }
 

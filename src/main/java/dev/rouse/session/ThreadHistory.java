@@ -65,7 +65,7 @@ class ThreadHistory {
             """;
 
     private static final String HANDLINGS = """
-            select recipient_id, state, last_error, left(result, :length + 1) as result
+            select recipient_id, state, last_error, case when merged_into is null then left(result, :length + 1) end as result
             from delivery
             where id between :trigger and delivery_id(:trigger, -1) and :agent in (sender_id, recipient_id)
             order by id

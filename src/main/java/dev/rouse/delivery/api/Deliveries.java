@@ -65,11 +65,13 @@ public class Deliveries {
             """;
 
     private static final String ATTEMPTS = """
-            select serial, attempt, started_at, at as ended_at, node, fallback, merged_into, error
-            from event where delivery_id = :id and started_at is not null
-            union all
-            select serial, attempt, started_at, null, node, fallback, nullif(merged_into, id), null
-            from open_delivery where id = :id and node is not null
+            select *
+            from (select delivery_id, serial, attempt, started_at, at as ended_at, node, fallback, merged_into, error
+                  from event where delivery_id = :id and started_at is not null
+                  union all
+                  select id, serial, attempt, started_at, null, node, fallback, nullif(merged_into, id), null
+                  from open_delivery where id = :id and node is not null) as a
+                left join attempt_session using (delivery_id, serial)
             order by serial
             """;
 
@@ -195,6 +197,8 @@ public class Deliveries {
                         row.getString("node"),
                         row.getBoolean("fallback") ? Via.FALLBACK : null,
                         row.getObject("merged_into", UUID.class),
+                        row.getString("session_id"),
+                        row.getArray("denied_tools") == null ? null : Rows.list(row, "denied_tools", String.class),
                         Json.readIfPresent(row.getString("error"), Failure.class)))
                 .list();
     }

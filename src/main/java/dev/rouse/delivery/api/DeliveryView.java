@@ -58,6 +58,12 @@ public record DeliveryView(
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             UUID mergedInto,
 
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String sessionId,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            List<String> deniedTools,
+
             @Nullable Failure error) {}
 
     /** The view of a delivery that was just accepted, built without a query. */

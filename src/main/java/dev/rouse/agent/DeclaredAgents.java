@@ -60,12 +60,6 @@ public class DeclaredAgents {
                 : Optional.empty();
     }
 
-    public boolean declaresCommandsOf(Agent agent) {
-        return Stream.of(Via.values())
-                .allMatch(via -> !(agent.transport(via) instanceof Transport.Command)
-                        || command(agent.name(), via).isPresent());
-    }
-
     public Stream<Transport.Command> commands() {
         return names().stream().flatMap(name -> Stream.of(Via.values()).flatMap(via -> command(name, via).stream()));
     }
@@ -121,9 +115,5 @@ public class DeclaredAgents {
             }
             CredentialFinder.in(key, parent.path(key).asString()).forEach(KnownSecrets::keep);
         }
-    }
-
-    public Optional<Transport.Command> command(String name) {
-        return command(name, Via.TRANSPORT);
     }
 }

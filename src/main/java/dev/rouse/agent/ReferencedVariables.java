@@ -43,8 +43,4 @@ public class ReferencedVariables {
         names.removeAll(agents.variablesOf(agent, via));
         return names;
     }
-
-    public Set<String> notFor(String agent) {
-        return notFor(agent, Via.TRANSPORT);
-    }
 }

@@ -4,6 +4,7 @@ import dev.rouse.access.Caller;
 import dev.rouse.agent.Agent;
 import dev.rouse.agent.DeclaredAgents;
 import dev.rouse.agent.Transport;
+import dev.rouse.agent.hold.Via;
 import dev.rouse.cluster.Membership;
 import dev.rouse.concurrent.MemoryBudget;
 import dev.rouse.database.DatabaseClock;
@@ -48,7 +49,8 @@ class Slots {
     }
 
     Admission admission(AgentQueue queue, Agent agent, StartingNode node, Instant now) {
-        return canReach(agent) ? queue.admission(agent, node, batching.isUnderLoad(), now) : Admission.CLOSED;
+        Admission admission = queue.admission(agent, node, batching.isUnderLoad(), now);
+        return canReach(agent, admission.via()) ? admission : Admission.CLOSED;
     }
 
     /** Null if the delivery may not start now. */
@@ -61,7 +63,7 @@ class Slots {
                 + (agent.transport(call.via()) instanceof Transport.Http http
                         ? HttpTransport.connectionMemory(http)
                         : PROCESS_BYTES);
-        if (canReach(agent)
+        if (canReach(agent, call.via())
                 && slot.memory().tryReserve(bytes, HEADROOM)
                 && queue.reserve(slot, node, batching.isUnderLoad(), now)) {
             return slot;
@@ -84,10 +86,10 @@ class Slots {
         }
     }
 
-    private boolean canReach(Agent agent) {
-        boolean served = agent.runsCommand()
-                ? declaredAgents.declaresCommandsOf(agent)
-                : agent.spec().transport() instanceof Transport.Http;
+    private boolean canReach(Agent agent, Via via) {
+        boolean served = agent.transport(via) instanceof Transport.Http
+                || (agent.transport(via) instanceof Transport.Command
+                        && declaredAgents.command(agent.name(), via).isPresent());
         return served && membership.holdsLease() && !membership.isDraining();
     }
 }

@@ -11,6 +11,7 @@ import dev.rouse.delivery.OpenDelivery;
 import dev.rouse.delivery.Outcome;
 import dev.rouse.delivery.State;
 import dev.rouse.delivery.queue.Events;
+import dev.rouse.delivery.queue.MergedDeliveries;
 import dev.rouse.delivery.queue.OpenDeliveries;
 import dev.rouse.delivery.queue.Triggers;
 import dev.rouse.delivery.settlement.Settlement;
@@ -36,6 +37,7 @@ public class AttemptReports {
     private final Settlement settlement;
     private final Events events;
     private final Triggers triggers;
+    private final MergedDeliveries merged;
     private final Agents agents;
     private final ConnectionPools pools;
     private final DatabaseClock clock;
@@ -45,6 +47,7 @@ public class AttemptReports {
             Settlement settlement,
             Events events,
             Triggers triggers,
+            MergedDeliveries merged,
             Agents agents,
             ConnectionPools pools,
             DatabaseClock clock) {
@@ -52,6 +55,7 @@ public class AttemptReports {
         this.settlement = settlement;
         this.events = events;
         this.triggers = triggers;
+        this.merged = merged;
         this.agents = agents;
         this.pools = pools;
         this.clock = clock;
@@ -90,9 +94,10 @@ public class AttemptReports {
     }
 
     private Outcome failure(OpenDelivery delivery, Output said) {
-        List<String> senderTexts = triggers.find(delivery.triggerId())
-                .map(trigger -> trigger.message().texts())
-                .orElse(List.of());
+        List<String> senderTexts = merged.triggersInCallOf(delivery).stream()
+                .flatMap(id -> triggers.find(id).stream())
+                .flatMap(trigger -> trigger.message().texts().stream())
+                .toList();
         var evidence = new Evidence(said, new Output(), null, null, null, senderTexts);
         return new Outcome.Failed(
                 delivery,
@@ -106,6 +111,7 @@ public class AttemptReports {
                 .map(outcome)
                 .toList();
         return pools.asDispatch(() -> settlement.settleFromOutside(outcomes)).stream()
+                .filter(transition -> transition.delivery().id().equals(attempt.deliveryId()))
                 .findFirst()
                 .map(Transition::state);
     }

@@ -37,6 +37,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -145,7 +146,14 @@ class Claims {
                 .toList();
         List<StartedCall> started = calls.start(fitting, starter);
         AfterCommit.run(() -> {}, () -> started.forEach(each -> unanswered.add(each.delivery())));
-        return started.stream().map(each -> attempts.begin(agent, each)).toList();
+        Stream<Attempt> begun = started.stream().map(each -> attempts.begin(agent, each));
+        // Deliveries that were chosen for several claimers may have merged into one call.
+        boolean tookOthers = started.size() < claimers.size()
+                && started.stream().anyMatch(call -> !call.earlier().isEmpty());
+        return (tookOthers
+                        ? Stream.concat(begun, start(agent, claimers.subList(started.size(), claimers.size())).stream())
+                        : begun)
+                .toList();
     }
 
     /** Reads past the deliveries that wait for their thread or for quiet, for as long as each reading sets some aside. */

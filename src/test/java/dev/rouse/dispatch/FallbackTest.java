@@ -14,6 +14,7 @@ import dev.rouse.testing.TestDatabase;
 import dev.rouse.testing.TestRouse;
 import dev.rouse.testing.WithSender;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
@@ -70,6 +71,25 @@ class FallbackTest extends WithSender {
     }
 
     @Test
+    void aWeeklyLimitOnBothLosesNothing() {
+        Instant reset = rouse.now().plus(Duration.ofDays(3));
+        Recipient.Behaviour untilTheReset = (call, exchange) -> (rouse.now().isBefore(reset)
+                        ? limitFor(Duration.between(rouse.now(), reset).plusSeconds(1))
+                        : ok())
+                .answer(call, exchange);
+        first.behave(untilTheReset);
+        second.behave(untilTheReset);
+        String id = send(withFallback());
+        for (int round = 1; round <= 11; round++) {
+            second.awaitCalls(round);
+            api.awaitState(id, "retrying");
+            rouse.advanceClock(Duration.ofMinutes(361));
+        }
+        rouse.advanceClock(Duration.ofHours(7));
+        api.awaitState(id, "delivered");
+    }
+
+    @Test
     void anOutageMovesPendingRetriesAtOnceAndAProbeMovesTheWorkBack() {
         first.behave(reply(503, ""));
         String agent = withFallback("'outage_after': 2");
@@ -120,8 +140,11 @@ class FallbackTest extends WithSender {
     void rerunNeverKeepsARefusedMessageFromTheFallbackButNotTheNext() {
         first.behave(limitFor(Duration.ofHours(5)));
         String agent = withFallback("'rerun': 'never'");
-        sendAndAwait("failed", agent);
-        assertThat(List.of(sendAndAwait("delivered", agent))).isEqualTo(idsSeenBy(second));
+        String refused = sendAndAwait("failed", agent);
+        String next = sendAndAwait("delivered", agent);
+        api.post("deliveries/" + refused + "/retry").expect(200);
+        api.awaitState(refused, "delivered");
+        assertThat(idsSeenBy(second)).containsExactly(next, refused);
     }
 
     @Test

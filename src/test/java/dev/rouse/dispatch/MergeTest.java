@@ -260,6 +260,30 @@ class MergeTest extends WithSender {
     }
 
     @Test
+    void aMessageDoesNotWaitPastItsTtl() {
+        Worker worker = workers.with(QUIET);
+        assertThat(List.of(List.of(worker.send(THREAD, "'ttl': '5m'")))).isEqualTo(drain(worker));
+    }
+
+    @Test
+    void messagesThatMayHaveRunAreRetriedByHandUnderTheirOwnKeys() {
+        Worker worker = workers.with(MERGE);
+        List<String> ids = List.of(worker.send(THREAD), worker.send(THREAD));
+        admin.post("deliveries/" + worker.claim().id() + "/cancel").expect(200);
+        ids.forEach(id -> admin.post("deliveries/" + id + "/retry").expect(200));
+        assertThat(drain(worker)).containsExactly(ids.subList(0, 1), ids.subList(1, 2));
+    }
+
+    @Test
+    void eachDeliveryOfAFailedCallGoesByItsOwnPolicy() {
+        Worker worker = workers.with(MERGE);
+        String once = worker.send(THREAD, "'retry': {'max_attempts': 1}");
+        worker.send(THREAD);
+        assertThat(worker.claim().fail(OVERLOADED)).isEqualTo("retrying");
+        assertThat(stateOf(once)).isEqualTo("failed");
+    }
+
+    @Test
     void threadsThatWaitForQuietDoNotHoldUpOtherWork() {
         Worker worker = workers.with(QUIET, "'concurrency': 1");
         IntStream.range(0, 20).forEach(n -> worker.send("'thread_key': 'thread-" + n + "'"));

@@ -15,6 +15,8 @@ enum Breach {
     MISSING_NOTICE,
     /** A second notice, or one for something that did not fail. */
     SURPLUS_NOTICE,
+    /** A reply that is missing, repeated, not asked for, or without the result. */
+    WRONG_REPLY,
     /** A second call under {@code rerun: never}. */
     AT_MOST_ONCE_REPEATED,
     /** A further call that the last one's outcome and the agent's {@code rerun} do not allow. */

@@ -27,6 +27,7 @@ final class Checker {
         var checker = new Checker(ledger);
         checker.checkEnds();
         checker.checkNotices();
+        checker.checkReplies();
         new WorkflowChecker(ledger, checker.breaches).check();
         checker.callsByKey.values().forEach(checker::checkRepeats);
         ledger.calls().stream().filter(ledger::wasCutShort).forEach(checker::checkCutShort);
@@ -103,6 +104,16 @@ final class Checker {
         notices.forEach((about, surplus) -> {
             if (surplus > 0) {
                 breaches.note(Breach.SURPLUS_NOTICE, about);
+            }
+        });
+    }
+
+    private void checkReplies() {
+        ledger.deliveries().forEach((key, delivery) -> {
+            boolean owed = key.contains(Load.ASKS_FOR_REPLY) && delivery.state().equals("delivered");
+            List<String> replies = ledger.replies().getOrDefault(delivery.id(), List.of());
+            if (!replies.equals(owed ? List.of(delivery.receipt()) : List.of())) {
+                breaches.note(Breach.WRONG_REPLY, delivery, replies);
             }
         });
     }

@@ -23,6 +23,7 @@ class CheckerTest {
 
     private final Agent agent;
     private final Map<Ledger.Attempt, String> cutShort = new HashMap<>();
+    private final Map<String, List<String>> replies = new HashMap<>();
     private final Set<Ledger.Attempt> confirmed = new HashSet<>();
 
     CheckerTest(Transport transport) {
@@ -78,9 +79,26 @@ class CheckerTest {
                 .containsExactly(Breach.WRONG_END);
     }
 
+    @Test
+    void aReplyThatNobodyAskedForIsABreach() {
+        Call call = call(1, Answer.SUCCESS);
+        replies.put("delivery", List.of(call.receipt()));
+        assertThat(check(delivered(1, call.receipt()), call)).containsExactly(Breach.WRONG_REPLY);
+    }
+
     private Call call(int attempt, Answer answer) {
         return new Call(
-                "delivery", "message", agent, attempt, null, 0, answer, false, 10L * attempt, 10L * attempt + 1);
+                "delivery",
+                "message",
+                "message",
+                agent,
+                attempt,
+                null,
+                0,
+                answer,
+                false,
+                10L * attempt,
+                10L * attempt + 1);
     }
 
     private Ledger.Delivery delivered(int attempt, String receipt) {
@@ -96,6 +114,7 @@ class CheckerTest {
                         List.of(calls),
                         Map.of(key, delivery),
                         delivery.state().equals("failed") ? Map.of(delivery.id(), 1) : Map.of(),
+                        replies,
                         Map.of(),
                         cutShort,
                         confirmed,

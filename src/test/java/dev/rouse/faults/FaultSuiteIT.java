@@ -91,6 +91,8 @@ class FaultSuiteIT {
         assertThat(storm.struck).as("faults within faults.minutes").hasSameSizeAs(faults);
         assertThat(batched).as("outcomes under load").isPositive();
         assertThat(verdict.ledger().count(Transport.HTTP, "failed")).isPositive();
+        assertThat(verdict.ledger().replies()).isNotEmpty();
+        assertThat(verdict.ledger().calls()).anyMatch(Recipients.Call::wasMerged);
         assertThat(Transport.values()).allMatch(transport -> verdict.ledger().count(transport, "delivered") > 0);
     }
 

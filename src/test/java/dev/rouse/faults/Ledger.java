@@ -18,6 +18,7 @@ import tools.jackson.databind.JsonNode;
  *
  * @param deliveries by key, as the API lists them
  * @param notices how many name each delivery id
+ * @param replies the receipts in the replies that name each delivery id
  * @param workflows by source_id
  * @param cutShort attempts that Rouse stopped waiting for, and that may so have reached their recipient at any time;
  *     each with the category of its error
@@ -31,6 +32,7 @@ record Ledger(
         List<Recipients.Call> calls,
         Map<String, Delivery> deliveries,
         Map<String, Integer> notices,
+        Map<String, List<String>> replies,
         Map<String, Workflow> workflows,
         Map<Attempt, String> cutShort,
         Set<Attempt> confirmed,
@@ -64,7 +66,6 @@ record Ledger(
                 recipients.agents.stream().collect(Collectors.toMap(Recipients.Agent::name, agent -> agent));
         Map<String, Delivery> deliveries = new HashMap<>();
         readAll(api, "deliveries?from=" + load.sender + "&", item -> {
-            String result = item.path("result").stringValue("");
             deliveries.put(
                     item.path("key").asString(),
                     new Delivery(
@@ -73,13 +74,18 @@ record Ledger(
                             item.path("state").asString().intern(),
                             item.path("attempt").asInt(),
                             item.at("/last_error/category").stringValue(""),
-                            result.substring(result.lastIndexOf('\n') + 1)));
+                            receiptIn(item.path("result"))));
         });
         Map<String, Integer> notices = new HashMap<>();
-        readInbox(
-                api,
-                load.sender,
-                notice -> notices.merge(notice.at("/payload/delivery_id").asString(), 1, Integer::sum));
+        Map<String, List<String>> replies = new HashMap<>();
+        readInbox(api, load.sender, item -> {
+            String about = item.at("/payload/delivery_id").asString();
+            if (item.path("type").asString().equals("trigger_reply")) {
+                replies.computeIfAbsent(about, id -> new ArrayList<>()).add(receiptIn(item.at("/payload/result")));
+            } else {
+                notices.merge(about, 1, Integer::sum);
+            }
+        });
         return new Ledger(
                 load.accepted,
                 load.acceptedWorkflows,
@@ -87,6 +93,7 @@ record Ledger(
                 recipients.calls(),
                 deliveries,
                 notices,
+                replies,
                 workflowsOf(api, load.starter, notices),
                 fleet
                         .jdbc()
@@ -122,8 +129,8 @@ record Ledger(
 
     @Override
     public String toString() {
-        var text =
-                new StringBuilder("%,d deliveries, %,d notices, %,d workflows (%,d completed), %,d attempts cut short%n"
+        var text = new StringBuilder(
+                "%,d deliveries, %,d notices, %,d workflows (%,d completed), %,d attempts cut short, %,d replies, %,d messages merged%n"
                         .formatted(
                                 accepted.size(),
                                 notices.values().stream()
@@ -133,7 +140,11 @@ record Ledger(
                                 workflows.values().stream()
                                         .filter(workflow -> workflow.state().equals("completed"))
                                         .count(),
-                                cutShort.size()));
+                                cutShort.size(),
+                                replies.size(),
+                                calls.stream()
+                                        .filter(Recipients.Call::wasMerged)
+                                        .count()));
         text.append("         delivered    failed     calls     large unfinished cut short\n");
         for (Recipients.Transport transport : Recipients.Transport.values()) {
             List<Recipients.Call> own = calls.stream()
@@ -152,6 +163,11 @@ record Ledger(
                             own.stream().filter(this::wasCutShort).count()));
         }
         return text.toString();
+    }
+
+    private static String receiptIn(JsonNode result) {
+        String text = result.stringValue("");
+        return text.substring(text.lastIndexOf('\n') + 1);
     }
 
     /** @param otherNotices gets those that close no workflow, of which there should be none */

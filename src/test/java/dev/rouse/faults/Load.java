@@ -30,6 +30,9 @@ final class Load implements AutoCloseable {
     /** Part of every id, so that a proxy can tell the statements that carry the load. */
     static final String MARK = "load-";
 
+    /** Ends the id of a trigger with {@code reply}. */
+    static final String ASKS_FOR_REPLY = "?";
+
     private static final int SENDERS = 12;
     private static final int THREADS_PER_SENDER = 4;
     private static final int MAX_FAN_OUT = 12;
@@ -224,14 +227,16 @@ final class Load implements AutoCloseable {
         }
 
         private String trigger(List<String> to, String threadPrefix) {
-            String id = nextId();
+            boolean reply = random.nextInt(10) == 0;
+            String id = nextId() + (reply ? ASKS_FOR_REPLY : "");
             to.forEach(agent -> keys.add(id + "::" + agent));
             String thread =
                     random.nextInt(4) == 0 ? threadPrefix + number + "/" + random.nextInt(THREADS_PER_SENDER) : null;
             return json(
-                    "{'from': '%s', 'source_id': '%s', 'to': %s, 'thread_key': %s, 'priority': '%s', 'payload': {'id': '%s', 'place': %d}}",
+                    "{'from': '%s', 'source_id': '%s', 'reply': %b, 'to': %s, 'thread_key': %s, 'priority': '%s', 'payload': {'id': '%s', 'place': %d}}",
                     sender,
                     id,
+                    reply,
                     Json.write(to),
                     thread == null ? "null" : Json.write(thread),
                     List.of(Priority.values()).get(random.nextInt(Priority.values().length)),

@@ -64,12 +64,13 @@ final class Recipients implements AutoCloseable {
         // Holds are off: failing is these recipients' habit, and probes would stretch the run by minutes.
         String spec(String transportJson) {
             return Api.json(
-                    "{'transport': %s, 'rerun': '%s', 'concurrency': %d, 'timeout': '30m', %s"
+                    "{'transport': %s, 'rerun': '%s', 'concurrency': %d, 'timeout': '30m', %s%s"
                             + "'retry': {'max_attempts': %d, 'backoff': ['50ms']}, 'outage_after': 0, 'pause_after': 0}",
                     transportJson,
                     EnumNames.of(rerun),
                     concurrency,
                     transport.reportsByToken() ? "\"heartbeat_timeout\": \"8s\", " : "",
+                    concurrency == 2 || concurrency == 16 ? "\"merge\": {}, " : "",
                     MAX_ATTEMPTS);
         }
     }
@@ -84,12 +85,14 @@ final class Recipients implements AutoCloseable {
 
     /**
      * @param id the sender's name for the message
+     * @param answeredId that of the newest message in its call, which the result speaks of
      * @param place the message's number within its thread
      * @param began with {@code ended}, a stretch of the monotonic clock in which the attempt was surely under way
      */
     record Call(
             String deliveryId,
             String id,
+            String answeredId,
             Agent agent,
             int attempt,
             String thread,
@@ -105,7 +108,11 @@ final class Recipients implements AutoCloseable {
 
         /** The last line of a success's result. */
         String receipt() {
-            return "Done " + key() + " #" + attempt;
+            return "Done " + answeredId + "::" + agent.name() + " #" + attempt;
+        }
+
+        boolean wasMerged() {
+            return !id.equals(answeredId);
         }
     }
 

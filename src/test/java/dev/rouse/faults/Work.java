@@ -54,17 +54,24 @@ final class Work {
 
     /** Notes the call, which must come before Rouse hears the answer. */
     Call end(Answer given) {
+        // The earlier messages take no time, so that they show in their thread's order and not as further calls.
+        call.path("earlier").forEach(earlier -> note(earlier, given, began - 1));
+        return note(call, given, System.nanoTime());
+    }
+
+    private Call note(JsonNode message, Answer given, long endedAt) {
         var ended = new Call(
-                call.path("delivery_id").asString(),
+                message.path("delivery_id").asString(),
+                message.at("/payload/id").asString(),
                 id,
                 agent,
                 attempt,
-                call.path("thread_key").stringValue(null),
-                call.at("/payload/place").asInt(0),
+                message.path("thread_key").stringValue(null),
+                message.at("/payload/place").asInt(0),
                 given,
                 fillerBytes > 0,
                 began,
-                System.nanoTime());
+                endedAt);
         log.accept(ended);
         return ended;
     }

@@ -32,7 +32,7 @@ public class CallPlanner {
     public Plan plan(Agent agent, Via via, Admission.Selection selection, Instant now) {
         Merge merge = agent.merge(via);
         if (merge != null && merge.quiet() != null && !selection.followers().isEmpty()) {
-            merged.hurryThreadsOf(
+            merged.reconsiderThreadsOf(
                     selection.followers().stream().map(Candidate::id).toList());
         }
         List<PlannedCall> calls = new ArrayList<>();

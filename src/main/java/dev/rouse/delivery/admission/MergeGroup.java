@@ -37,13 +37,11 @@ record MergeGroup(List<Neighbour> members, Instant readyAt) {
         boolean waits = self.state() == State.QUEUED
                 && neighbours.size() < LOOK_AHEAD
                 && conversation.stream().noneMatch(Neighbour::urgent);
-        return new MergeGroup(
-                fitting(self, joinable, merge.limit()),
-                waits
-                        ? merge.readyAt(
-                                conversation.get(0).position(),
-                                conversation.get(conversation.size() - 1).position())
-                        : Instant.EPOCH);
+        Instant readyAt = merge.readyAt(
+                conversation.get(0).position(),
+                conversation.get(conversation.size() - 1).position());
+        boolean inTime = conversation.stream().allMatch(each -> each.expiresAt().isAfter(readyAt));
+        return new MergeGroup(fitting(self, joinable, merge.limit()), waits && inTime ? readyAt : Instant.EPOCH);
     }
 
     List<UUID> ids() {
@@ -54,13 +52,11 @@ record MergeGroup(List<Neighbour> members, Instant readyAt) {
         return members.stream().mapToInt(Neighbour::size).sum();
     }
 
-    // One call has one timeout, and tells of one last error.
     private static boolean canJoin(Neighbour self, Neighbour other) {
         return other.mergeable()
                 && other.state() == self.state()
                 && other.senderId() == self.senderId()
-                && other.timeoutMillis() == self.timeoutMillis()
-                && other.failedBefore() == self.failedBefore();
+                && other.terms().equals(self.terms());
     }
 
     /** A bare wake-up of a higher priority starts ahead of older ones, so {@code self} may lie past the limit. */

@@ -1,6 +1,7 @@
 package dev.rouse.delivery.queue;
 
 import dev.rouse.database.Columns;
+import dev.rouse.database.Ids;
 import dev.rouse.database.Rows;
 import dev.rouse.delivery.OpenDelivery;
 import dev.rouse.delivery.Priority;
@@ -22,8 +23,9 @@ public class MergedDeliveries {
     /**
      * An open delivery, as merging sees it.
      *
-     * @param mergeable it is no workflow's task, asks for no reply, has not expired, and no running attempt has read it
-     * @param failedBefore it has an error to tell its recipient
+     * @param terms its timeout and its {@code rerun}, of which a call has one each
+     * @param mergeable false for a workflow's task, one that asks for a reply, one that has expired or that a running attempt
+     *     has read, and one that may have run in an earlier round, whose idempotency key its recipient may remember
      */
     public record Neighbour(
             UUID id,
@@ -31,19 +33,20 @@ public class MergedDeliveries {
             boolean inThread,
             int senderId,
             int size,
-            long timeoutMillis,
+            String terms,
             boolean mergeable,
-            boolean failedBefore,
             boolean urgent,
-            Instant position) {}
+            Instant position,
+            Instant expiresAt) {}
 
     // The delivery itself; the front of its thread; its sender's bare wake-ups; and the call that it retries with.
     private static final String NEIGHBOURS = """
             with self as materialized (select * from open_delivery where id = :id)
-            select id, state, thread_key is not null as in_thread, sender_id, size, timeout_ms, position,
-                   last_error is not null as failed_before, priority = :urgent as urgent,
+            select id, state, thread_key is not null as in_thread, sender_id, size, position, expires_at,
+                   concat(timeout_ms, rerun) as terms, priority = :urgent as urgent,
                    workflow_id is null and not reply and expires_at > rouse_now()
-                       and not (behind and exists(select from read_mark where delivery_id = d.id offset 0)) as mergeable
+                       and not (state = 'queued' and last_error is not null)
+                       and not exists(select from read_mark where delivery_id = d.id offset 0) as mergeable
             from (table self
                   union
                   select other.* from self, lateral (
@@ -75,13 +78,10 @@ public class MergedDeliveries {
               and state || '' = 'queued'
             """;
 
-    private static final String HURRY = """
+    private static final String END_WAITS = """
             update open_delivery
             set due_at = least(position, rouse_now()), postponed = false
-            where id = any(array(select thread_head(recipient_id, thread_key)
-                                 from open_delivery
-                                 where id = any(?::uuid[]) and priority = ?))
-              and postponed and state || '' = 'queued'
+            where id = any(array(%s)) and postponed and state || '' = 'queued'
             """;
 
     private final JdbcClient jdbc;
@@ -105,11 +105,11 @@ public class MergedDeliveries {
                         row.getBoolean("in_thread"),
                         row.getInt("sender_id"),
                         row.getInt("size"),
-                        row.getLong("timeout_ms"),
+                        row.getString("terms"),
                         row.getBoolean("mergeable"),
-                        row.getBoolean("failed_before"),
                         row.getBoolean("urgent"),
-                        Rows.time(row, "position")))
+                        Rows.time(row, "position"),
+                        Rows.time(row, "expires_at")))
                 .list();
     }
 
@@ -121,11 +121,20 @@ public class MergedDeliveries {
                 .update();
     }
 
-    /** Ends the wait of each thread in which one of these is urgent. */
-    public void hurryThreadsOf(Collection<UUID> ids) {
-        jdbc.sql(HURRY)
+    /** Has the wait of these deliveries' threads worked out again, since each new message bears on it. */
+    public void reconsiderThreadsOf(Collection<UUID> ids) {
+        jdbc.sql(END_WAITS.formatted(
+                        "select thread_head(recipient_id, thread_key) from open_delivery where id = any(?::uuid[])"))
                 .param(Columns.idArray(ids))
-                .param(Priority.URGENT.rank())
+                .update();
+    }
+
+    /** Likewise for all of an agent's threads, after its {@code merge} has changed. */
+    public void reconsiderAll(int agentId) {
+        jdbc.sql(
+                        END_WAITS.formatted(
+                                "select id from open_delivery where recipient_id = ? and state <> 'running' and postponed for no key update skip locked"))
+                .param(agentId)
                 .update();
     }
 
@@ -155,6 +164,13 @@ public class MergedDeliveries {
         return callIds.isEmpty()
                 ? List.of()
                 : idsIn(callIds).stream().filter(id -> !ids.contains(id)).toList();
+    }
+
+    /** The triggers of all the messages in a delivery's call. */
+    public List<UUID> triggersInCallOf(OpenDelivery delivery) {
+        return delivery.carriesOthers()
+                ? idsIn(List.of(delivery.id())).stream().map(Ids::triggerOf).toList()
+                : List.of(delivery.triggerId());
     }
 
     /** Returns those that may start, which no longer count as waiting behind their thread. */

@@ -37,10 +37,9 @@ final class HoldEffects {
         if (failed == null) {
             return Excuse.NONE;
         }
-        if (agents.get(delivery.recipientId()).hasFallback() && after.handsOver(failed, now)) {
-            return Excuse.OTHER_TRANSPORT;
-        }
-        return (failed.strandsThread() ? after : before).excuses(failed, now) ? Excuse.HOLD : Excuse.NONE;
+        return new Excuse(
+                (failed.strandsThread() ? after : before).excuses(failed, now),
+                agents.get(delivery.recipientId()).hasFallback() && after.handsOver(failed, now));
     }
 
     Hold after(Hold hold, Outcome outcome, Instant now) {

@@ -77,12 +77,12 @@ public class Holds {
         });
     }
 
-    /** Has the agents of these deliveries probed now, where they wait for a probe. */
+    /** Has the agents of these deliveries probed now, where they wait for a probe and no fallback takes them. */
     public void probeNow(Collection<UUID> deliveryIds) {
         deliveryIds.stream()
                 .map(Ids::recipientOf)
                 .distinct()
-                .filter(agentId -> agents.get(agentId).hold().first().probe(clock.instant()) != null)
+                .filter(agentId -> agents.get(agentId).blockedBy(clock.instant()) != Hold.State.ACTIVE)
                 .forEach(agentId -> change(agentId, hold -> hold.probingAt(clock.instant())));
     }
 

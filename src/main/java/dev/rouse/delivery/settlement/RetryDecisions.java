@@ -87,9 +87,9 @@ public class RetryDecisions {
     private Transition afterFailure(Outcome.Failed failed, Excuse excuse, Instant now) {
         OpenDelivery delivery = failed.delivery();
         Verdict verdict = failed.verdict();
-        boolean handedOver = excuse == Excuse.OTHER_TRANSPORT;
+        boolean handedOver = excuse.handedOver();
         // Refusals stay counted, or two transports could refuse one delivery in turn for ever.
-        boolean excused = excuse == Excuse.HOLD || (handedOver && FailedAttempt.refusalWait(verdict) == null);
+        boolean excused = excuse.byHold() || (handedOver && FailedAttempt.refusalWait(verdict) == null);
         boolean retryable = excused || mayRetry(delivery.policy().rerun(), verdict);
         Failure error = verdict.failure().withRetryable(retryable);
         Transition.Refund refund = excused ? Transition.Refund.EXCUSED : refundForRefusal(failed);

@@ -82,7 +82,7 @@ public class Settlement {
             List<Transition> decided = new ArrayList<>();
             for (Outcome outcome : outcomes) {
                 Excuse excuse = effects.apply(outcome, current, now);
-                if (excuse != Excuse.NONE) {
+                if (!excuse.equals(Excuse.NONE)) {
                     excuses.put(outcome.delivery().id(), excuse);
                 }
                 decided.add(decisions.decide(outcome, excuse, now));

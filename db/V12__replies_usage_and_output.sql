@@ -21,3 +21,16 @@ exception when feature_not_supported then
     alter table attempt_output alter text set storage external;
 end
 $$;
+
+-- What a coding CLI reported for one attempt. It outlasts its delivery while a budget still counts it.
+create table attempt_usage (
+    delivery_id   uuid        not null,
+    serial        integer     not null,
+    agent_id      integer     not null,
+    at            timestamptz not null,
+    input_tokens  bigint,
+    output_tokens bigint,
+    cost_usd      numeric,
+    primary key (delivery_id, serial)
+);
+create index attempt_usage_agent on attempt_usage (agent_id, at);

@@ -50,6 +50,7 @@ class PackageOrderTest {
             "transport.http",
             "transport",
             "output",
+            "usage",
             "dispatch",
             "pull",
             "trigger",

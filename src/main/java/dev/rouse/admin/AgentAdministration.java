@@ -26,6 +26,7 @@ import dev.rouse.json.JsonErrors;
 import dev.rouse.paging.Page;
 import dev.rouse.paging.Paging;
 import dev.rouse.problem.Problem;
+import dev.rouse.usage.Budgets;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -47,6 +48,7 @@ public class AgentAdministration implements SmartInitializingSingleton {
     private final Policies policies;
     private final SendPermissions permissions;
     private final Holds holds;
+    private final Budgets budgets;
     private final OpenDeliveries open;
     private final Membership membership;
     private final Signals signals;
@@ -60,6 +62,7 @@ public class AgentAdministration implements SmartInitializingSingleton {
             Policies policies,
             SendPermissions permissions,
             Holds holds,
+            Budgets budgets,
             OpenDeliveries open,
             Membership membership,
             Signals signals,
@@ -71,6 +74,7 @@ public class AgentAdministration implements SmartInitializingSingleton {
         this.policies = policies;
         this.permissions = permissions;
         this.holds = holds;
+        this.budgets = budgets;
         this.open = open;
         this.membership = membership;
         this.signals = signals;
@@ -118,7 +122,7 @@ public class AgentAdministration implements SmartInitializingSingleton {
         refuseIfDeclared(known);
         return view(transactions.inTransaction(() -> {
             Agent agent = lockLive(known.name()).orElseThrow(() -> Problem.notFound("agent", name));
-            return store.replace(agent.id(), allowedInApi(agent.name(), new AgentPatch(changes).applyTo(agent.spec())));
+            return changeSpec(agent, allowedInApi(agent.name(), new AgentPatch(changes).applyTo(agent.spec())));
         }));
     }
 
@@ -201,8 +205,13 @@ public class AgentAdministration implements SmartInitializingSingleton {
         if (agent.spec().equals(spec) && declaredAgents.names().contains(agent.name())) {
             return agent;
         }
-        store.replace(agent.id(), spec);
+        changeSpec(agent, spec);
         return holds.change(agent.id(), AgentHold::withoutAutomatic);
+    }
+
+    private Agent changeSpec(Agent agent, AgentSpec spec) {
+        store.replace(agent.id(), spec);
+        return budgets.enforce(agent.id());
     }
 
     private Agent managed(Caller caller, String name) {

@@ -73,6 +73,7 @@ public record AgentSpec(
         }
         compile(rules);
         Topics.checkPatterns(subscribes);
+        BudgetChecks.requireEnforceable(budget, transport, fallback);
         maySendTo = SendPermission.normalize(maySendTo);
     }
 

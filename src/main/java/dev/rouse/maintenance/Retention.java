@@ -17,12 +17,16 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** Deletes finished work once it is older than {@code rouse.retention}. Open work and unread mail stay. */
 @Component
 public class Retention {
+
+    /** Published after each pass over the triggers, outside any transaction. */
+    public record Passed(Instant horizon) {}
 
     private static final int CHUNK = 500;
     private static final Duration LONGEST_PERIOD = Duration.ofHours(1);
@@ -72,6 +76,7 @@ public class Retention {
     private final JdbcClient jdbc;
     private final RetryingTransactions transactions;
     private final DatabaseClock clock;
+    private final ApplicationEventPublisher events;
     private final Duration retention;
     private UUID reached = Ids.FIRST;
     private Instant nextPass = Instant.EPOCH;
@@ -81,10 +86,12 @@ public class Retention {
             RetryingTransactions transactions,
             DatabaseClock clock,
             Settings settings,
+            ApplicationEventPublisher events,
             BackgroundJobs jobs) {
         this.jdbc = jdbc;
         this.transactions = transactions;
         this.clock = clock;
+        this.events = events;
         this.retention = settings.retention();
         jobs.every(Duration.ofSeconds(1), "retention", this::deleteChunk);
     }
@@ -130,6 +137,7 @@ public class Retention {
             return true;
         }
         jdbc.sql("delete from chain where counted_at < ?").param(before).update();
+        events.publishEvent(new Passed(before.toInstant()));
         reached = Ids.FIRST;
         nextPass = clock.instant().plus(Collections.min(List.of(LONGEST_PERIOD, retention.dividedBy(10))));
         return false;

@@ -103,6 +103,10 @@ pauseAgent:
 resumeAgent:
   replies: {200: The active agent.}
   problems: [forbidden]
+getUsage:
+  description: For the agent itself or the admin. An attempt counts from when its CLI exited.
+  replies: {200: The sums.}
+  parameters: {since: Only usage from this time on. By default all that is kept.}
 issueKey:
   replies: {201: The new key.}
   problems: [forbidden]

@@ -5,9 +5,11 @@ fields:
   Idempotency-Key: Another way to give `source_id`, quoted or bare.
   attempt: The attempts counted so far, a running one included.
   category: The kind of failure.
+  budget: What its coding CLI may spend. Once that is spent the agent is throttled. Only in rouse.yaml.
   caused_by: The id of the delivery whose attempt makes this request, so that a loop of agents can be ended.
   concurrency: The most attempts under way at once. By default 16 for http, and 1 for a command.
   content: The text of the message.
+  cost_usd: The cost in US dollars as the CLI estimates it, or null if it reports none.
   created_at: When it was stored.
   cursor: The `next_cursor` of the page before.
   delivery_id: The delivery's id.
@@ -23,6 +25,7 @@ fields:
   idle_timeout: How long a command may print nothing. Off by default.
   ids: The ids of up to 1,000 inbox items.
   input: JSON that the tasks refer to as `${input…}`.
+  input_tokens: The tokens that the model read, from its cache or not.
   isolated: Whether this node runs the command apart from Rouse's keys, database, rouse.yaml and process.
   items: This page of the list.
   last_error: The latest failure.
@@ -40,6 +43,7 @@ fields:
     What to do while another workflow of this sender runs under the same `thread_key`: `allow` (the default), `skip` this
     one, or `replace` the other by canceling it.
   outage_after: Transient failures in a row that begin an outage. By default 5; 0 turns it off.
+  output_tokens: The tokens that the model wrote, its reasoning included.
   pause_after: Final auth, config or quota failures in a row that pause the agent until a probe succeeds. By default 3; 0 turns it off.
   payload: JSON that reaches the recipient value for value.
   priority: Higher goes first. By default `normal`.
@@ -69,6 +73,7 @@ fields:
   ttl: How long a delivery may wait before it fails as expired, such as "1h". By default 7d plus its backoffs.
   type: A label of the sender's choice, up to 200 characters. By default `message`.
   until: Only those accepted before this time.
+  usage: What its coding CLI reported for this attempt alone. Null until it has exited, and for other transports.
   wait: How long to hold the request for what it waits for, such as "30s", up to 60s.
   wake: False only stores it in the inbox. By default true.
   wake_on_notice: Whether a notice wakes this agent. By default false.
@@ -213,6 +218,12 @@ derived:
       max_wait: The longest wait for `quiet`. By default 5m, or `quiet` if that is longer.
   CallEarlier:
     description: An earlier message that is merged into the call. 
+  Budget:
+    description: Exactly one of `usd` and `tokens`.
+    fields: {usd: US dollars., tokens: Input and output tokens together., per: "Within any stretch of this length, up to 365d."}
+  AgentUsage:
+    fields: {attempts: The attempts that reported their usage.}
+    examples: [{attempts: 3, input_tokens: 184220, output_tokens: 5310, cost_usd: 0.42}]
   AgentSpecRateLimit:
     fields: {count: "The most attempts that start, up to 100,000.", per: Within any stretch of this length.}
   TransportHttp:

@@ -86,6 +86,7 @@ class RealRepliesTest {
         call(admin, "listAgents", 200);
         call(wren, "listAgents", 200);
         call(wren, "getAgent", 200, wrenName);
+        call(wren, "getUsage", 200, wrenName);
         call(admin, "claim", 204, lumen);
     }
 

@@ -7,6 +7,7 @@ import dev.rouse.agent.Agent;
 import dev.rouse.agent.Agents;
 import dev.rouse.agent.hold.Via;
 import dev.rouse.cluster.Membership;
+import dev.rouse.codingcli.Usage;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.database.Ids;
 import dev.rouse.database.Rows;
@@ -26,6 +27,8 @@ import dev.rouse.paging.Pages;
 import dev.rouse.paging.Paging;
 import dev.rouse.problem.Problem;
 import dev.rouse.web.ReplyMemory;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
@@ -72,6 +75,7 @@ public class Deliveries {
                   select id, serial, attempt, started_at, null, node, fallback, nullif(merged_into, id), null
                   from open_delivery where id = :id and node is not null) as a
                 left join attempt_session using (delivery_id, serial)
+                left join attempt_usage using (delivery_id, serial)
             order by serial
             """;
 
@@ -199,8 +203,17 @@ public class Deliveries {
                         row.getObject("merged_into", UUID.class),
                         row.getString("session_id"),
                         row.getArray("denied_tools") == null ? null : Rows.list(row, "denied_tools", String.class),
+                        usageIn(row),
                         Json.readIfPresent(row.getString("error"), Failure.class)))
                 .list();
+    }
+
+    private static @Nullable Usage usageIn(ResultSet row) throws SQLException {
+        var usage = new Usage(
+                row.getObject("input_tokens", Long.class),
+                row.getObject("output_tokens", Long.class),
+                row.getBigDecimal("cost_usd"));
+        return usage.equals(new Usage(null, null, null)) ? null : usage;
     }
 
     private RowMapper<DeliveryView> mapper(Detail detail) {

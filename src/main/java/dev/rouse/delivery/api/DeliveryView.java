@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.rouse.agent.Agent;
 import dev.rouse.agent.hold.Via;
+import dev.rouse.codingcli.Usage;
 import dev.rouse.delivery.NewDelivery;
 import dev.rouse.delivery.State;
 import dev.rouse.delivery.Trigger;
@@ -63,6 +64,8 @@ public record DeliveryView(
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             List<String> deniedTools,
+
+            @Nullable Usage usage,
 
             @Nullable Failure error) {}
 

@@ -155,9 +155,15 @@ final class Checker {
                 breaches.note(Breach.OVER_CONCURRENCY, call);
             }
             Call last = call.thread() == null ? null : lastInThread.put(call.thread(), call);
-            if (last != null && (last.place() > call.place() || last.ended() > call.began())) {
+            if (last != null && (goesBack(last, call) || last.ended() > call.began())) {
                 breaches.note(Breach.OUT_OF_THREAD_ORDER, last, call);
             }
         }
     }
+
+/** The retry of a merged call begins with its oldest message again. */
+private static boolean goesBack(Call last, Call next) {
+boolean retry = last.answeredId().equals(next.answeredId()) && last.attempt() < next.attempt();
+return last.place() > next.place() && !retry;
+}
 }

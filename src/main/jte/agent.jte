@@ -1,22 +1,27 @@
 @import dev.rouse.access.Caller
 @import dev.rouse.admin.AgentView
 @import dev.rouse.agent.hold.Hold
-@import dev.rouse.json.Durations
-@import dev.rouse.json.EnumNames
-@import dev.rouse.dashboard.PageContext
-@import dev.rouse.dashboard.Links
-@import dev.rouse.dashboard.Formats
+@import dev.rouse.dashboard.Spending
+@import dev.rouse.dashboard.page.Fields
+@import dev.rouse.dashboard.page.Links
+@import dev.rouse.dashboard.page.PageContext
 @import dev.rouse.delivery.api.DeliveryView
+@import dev.rouse.json.EnumNames
 @import java.util.List
 @param PageContext context
 @param AgentView agent
 @param List<DeliveryView> latest
+@param boolean fallsBack
+@param Spending spending = null
 !{var status = agent.status();}
-!{var policy = agent.effective();}
+!{var spec = agent.spec();}
 !{String path = Links.agent(agent.name());}
 @template.parts.layout(context = context, section = "Agents", title = agent.name(), body = @`
 <div class="heading">
-  <h1>${agent.name()} @template.parts.badge(state = status.state())</h1>
+  <div>
+    <h1>${agent.name()} @template.parts.badge(state = status.state())</h1>
+    @if(spec.description() != null)<p class="quiet">${spec.description()}</p>@endif
+  </div>
   <div class="actions">
     <a class="button" href="${Links.inbox(agent.name())}">Inbox</a>
     <a class="button" href="${Links.to("/ui/retries", "to", agent.name())}">Retries</a>
@@ -24,13 +29,16 @@
   </div>
 </div>
 @if(status.state() != Hold.State.ACTIVE)
-  <section id="hold" class="callout heading ${EnumNames.of(status.state())}">
+  <section id="hold" class="callout heading ${fallsBack ? "warn" : EnumNames.of(status.state())}">
     <div>
       <p>${status.reason()}</p>
       <p class="sub">
-        @if(status.until() == null)
+        @if(fallsBack)
+          Its deliveries go by its fallback meanwhile.
+        @elseif(status.until() == null)
           Its deliveries wait until you resume it.
-        @else
+        @endif
+        @if(status.until() != null)
           ${status.state() == Hold.State.THROTTLED ? "Ends" : "Next probe"} @template.parts.time(at = status.until(), countdown = true)
         @endif
       </p>
@@ -40,10 +48,28 @@
 @endif
 <div id="controls" class="columns">
   <div class="stack">
+    @if(spending != null)
+      @template.parts.usage(spending = spending)
+    @endif
+    @if(spec.transport() != null)
+      <section id="transport" class="card">
+        <header><h2>Transport</h2></header>
+        @template.parts.fields(fields = Fields.ofTransport(spec.transport()))
+      </section>
+    @endif
+    @if(spec.fallback() != null)
+      <section id="fallback" class="card">
+        <header>
+          <h2>Fallback @template.parts.badge(state = agent.fallbackStatus().state())</h2>
+          <span class="held">${agent.fallbackStatus().reason()}</span>
+        </header>
+        @template.parts.fields(fields = Fields.ofTransport(spec.fallback()))
+      </section>
+    @endif
     <section id="test" class="card">
       <header><h2>Send a test trigger</h2></header>
       <div class="padded">
-        @template.parts.post(context = context, action = path + "/test", body = @`
+        @template.parts.post(context = context, action = path + "/test", next = path, body = @`
           <div class="filters">
             <label class="grow">Content <input name="content" value="This is a test. Reply with OK."></label>
             <button>Send</button>
@@ -66,25 +92,10 @@
       </section>
     @endif
   </div>
-  <section class="card">
+  <section id="policy" class="card">
     <header><h2>Policy</h2>@if(agent.declared())<span class="tag">rouse.yaml</span>@endif</header>
-    <dl class="padded">
-      <dt>Transport</dt><dd><code>${Formats.transport(agent)}</code></dd>
-      @if(agent.spec().transport() != null)
-        <dt>Attempts</dt><dd>${policy.retry().maxAttempts()}</dd>
-        <dt>Backoff</dt><dd>${Formats.backoff(policy.retry().backoff())}</dd>
-        <dt>Timeout</dt><dd>${Durations.format(policy.timeout())}</dd>
-        <dt>Rerun</dt><dd>${Formats.word(policy.rerun())}</dd>
-        <dt>Expiry</dt><dd>${Formats.span(policy.ttl())}</dd>
-        <dt>Concurrency</dt><dd>${policy.concurrency()}</dd>
-      @endif
-      @if(policy.maySendTo() != null)
-        <dt>May send to</dt><dd>${policy.maySendTo().isEmpty() ? "nobody" : String.join(", ", policy.maySendTo())}</dd>
-      @endif
-      @if(policy.rateLimit() != null)
-        <dt>Rate limit</dt><dd>${policy.rateLimit().count()} per ${Durations.format(policy.rateLimit().per())}</dd>
-      @endif
-    </dl>
+    @if(spec.transport() == null)<p class="padded quiet">It has no transport, so messages stay in its inbox.</p>@endif
+    @template.parts.fields(fields = Fields.policyOf(agent))
   </section>
 </div>
 <section id="latest" class="card">

@@ -1,25 +1,32 @@
 @import dev.rouse.admin.AgentView
 @import dev.rouse.agent.hold.Hold
+@import dev.rouse.dashboard.Spending
+@import dev.rouse.dashboard.page.Formats
+@import dev.rouse.dashboard.page.Links
+@import dev.rouse.dashboard.page.PageContext
+@import dev.rouse.json.Durations
 @import dev.rouse.paging.Page
-@import dev.rouse.dashboard.PageContext
-@import dev.rouse.dashboard.Links
-@import dev.rouse.dashboard.Formats
+@import java.util.Map
 @param PageContext context
 @param Page<AgentView> page
+@param Map<String, Spending> spending
+@param String name
 @template.parts.layout(context = context, section = "Agents", title = "Agents", body = @`
 <div class="heading">
   <div><h1>Agents</h1><p class="quiet">A paused agent still accepts triggers. They wait, and spend no attempts.</p></div>
-  @if(!page.items().isEmpty())
+  @if(!page.items().isEmpty() || !name.isEmpty())
     <form class="actions" action="/ui/agents" role="search">
-      <input name="name" aria-label="Agent name" placeholder="Agent name" autocapitalize="none" required>
-      <button>Open</button>
-      <a class="button plain" href="/ui/held">Only held</a>
+      <input type="search" name="name" value="${name}" aria-label="Agent name" placeholder="Part of a name" autocapitalize="none">
+      <button>Find</button>
+      <a class="button plain" href="/ui/held">Only stuck</a>
     </form>
   @endif
 </div>
 <section class="card">
-  @if(page.items().isEmpty())
-    @template.parts.firstAgent()
+  @if(page.items().isEmpty() && !name.isEmpty())
+    @template.parts.empty(title = "No agent has such a name", body = @`<p><a href="/ui/agents">See them all</a>.</p>`)
+  @elseif(page.items().isEmpty())
+    @template.parts.firstAgent(context = context)
   @else
     <table>
       <thead><tr><th>Agent</th><th>Status</th><th>Transport</th><th><span class="unseen">Actions</span></th></tr></thead>
@@ -27,12 +34,30 @@
       @for(var agent : page.items())
         !{boolean active = agent.status().state() == Hold.State.ACTIVE;}
         <tr id="agent-${agent.name()}">
-          <td><a class="name" href="${Links.agent(agent.name())}">${agent.name()}</a></td>
-          <td class="tight">@template.parts.badge(state = agent.status().state())</td>
+          <td>
+            <a class="name" href="${Links.agent(agent.name())}">${agent.name()}</a>
+            @if(agent.spec().description() != null)
+              <span class="sub"><span class="clamp">${agent.spec().description()}</span></span>
+            @endif
+          </td>
+          <td class="tight">
+            @template.parts.badge(state = agent.status().state())
+            @if(agent.fallbackStatus() != null)
+              <span class="sub">fallback: ${Formats.word(agent.fallbackStatus().state())}</span>
+            @endif
+          </td>
           <td class="wide">
             <code class="clamp quiet">${Formats.transport(agent)}</code>
+            !{var spent = spending.get(agent.name());}
+            @if(spent != null && spent.budget() != null)
+              @template.parts.budget(spending = spent)
+            @elseif(spent != null)
+              @for(var period : spent.byPeriod().entrySet())
+                <span class="sub">${Formats.number(period.getValue().inputTokens() + period.getValue().outputTokens())} tokens in the last ${Durations.format(period.getKey())}</span>
+              @endfor
+            @endif
             @if(!active)
-              <span class="clamp">${agent.status().reason()}</span>
+              <span class="clamp reason">${agent.status().reason()}</span>
             @endif
           </td>
           <td class="tight">

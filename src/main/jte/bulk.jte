@@ -1,24 +1,39 @@
-@import dev.rouse.dashboard.PageContext
 @import dev.rouse.dashboard.Search
-@import dev.rouse.dashboard.Formats
+@import dev.rouse.dashboard.page.Formats
+@import dev.rouse.dashboard.page.PageContext
+@import dev.rouse.delivery.api.BulkActions
 @import dev.rouse.delivery.api.DeliveryFilter
 @import java.util.Locale
 @param PageContext context
 @param String verb
 @param DeliveryFilter filter
-@param int count
-@param int risky = 0
+@param BulkActions.Count safe
+@param BulkActions.Count forced
 @param String next
+!{String action = "/ui/bulk/" + verb.toLowerCase(Locale.ROOT);}
+!{int risky = forced.count() - safe.count();}
 @template.parts.layout(context = context, section = "", title = verb + " in bulk", live = false, body = @`
 <section class="card padded dialog">
-  <h1>${count + risky == 0 ? "Nothing to " + verb.toLowerCase(Locale.ROOT) : verb + " " + Formats.deliveries(count) + "?"}</h1>
+  <h1>${forced.count() == 0 ? "Nothing to " + verb.toLowerCase(Locale.ROOT) : verb + " " + Formats.deliveries(safe.count() == 0 ? risky : safe.count()) + "?"}</h1>
   <dl>
     @for(var field : Search.fields(filter).entrySet())
-      @if(!field.getKey().equals("until"))
-        <dt>${field.getKey().replace('_', ' ')}</dt><dd>${field.getValue()}</dd>
-      @endif
+      <dt>${field.getKey().replace('_', ' ')}</dt><dd>${field.getValue()}</dd>
     @endfor
-    <dt>Accepted before</dt><dd>${Formats.time(filter.until())}</dd>
+    <dt>As of</dt><dd>${Formats.time(safe.asOf())}</dd>
+    @if(forced.count() > 0)
+      <dt>Agents</dt>
+      <dd id="recipients">
+        @for(var agent : forced.agents().entrySet())
+          !{int sure = safe.agents().getOrDefault(agent.getKey(), 0);}
+          <p>
+            <b>${agent.getKey()}</b>: ${Formats.number(agent.getValue())}
+            @if(sure < agent.getValue())<span class="held">(${Formats.number(agent.getValue() - sure)} may have run)</span>@endif
+          </p>
+        @endfor
+        !{int others = forced.count() - forced.agents().values().stream().mapToInt(Integer::intValue).sum();}
+        @if(others > 0)<p>others: ${Formats.number(others)}</p>@endif
+      </dd>
+    @endif
   </dl>
   @if(verb.equals("Retry"))
     <p class="quiet">Failed or canceled messages that were marked read and a workflow's ended tasks are left out. A held agent's deliveries wait until it is resumed.</p>
@@ -26,19 +41,22 @@
     <p class="quiet">Running attempts are stopped, and senders get no notice. A canceled delivery can be retried later.</p>
   @endif
   @if(risky > 0)
-    <p class="callout warn">${Formats.count(risky, "more delivery", "more deliveries")} may have been handled already, and repeating that work is not known to be safe.</p>
+    @template.parts.rerunWarning(which = safe.count() == 0 ? Formats.deliveries(risky) : Formats.count(risky, "more delivery", "more deliveries"))
   @endif
-  @template.parts.post(context = context, action = "/ui/bulk/" + verb.toLowerCase(Locale.ROOT), next = next, body = @`
-    @template.parts.fields(filter = filter)
-    <div class="actions">
-      @if(count > 0)
-        <button class="primary">${verb} ${Formats.deliveries(count)}</button>
-      @endif
-      @if(risky > 0)
-        <button name="force" value="true">Retry ${Formats.number(count + risky)} anyway</button>
-      @endif
-      <a class="button plain" href="${next}">Go back</a>
-    </div>
-  `)
+  <div class="actions">
+    @if(safe.count() > 0)
+      @template.parts.post(context = context, action = action, next = next, body = @`
+        @template.parts.counted(filter = filter, count = safe)
+        <button class="primary">${verb} ${Formats.deliveries(safe.count())}</button>
+      `)
+    @endif
+    @if(risky > 0)
+      @template.parts.post(context = context, action = action, next = next, body = @`
+        @template.parts.counted(filter = filter, count = forced)
+        <button name="force" value="true">Retry ${Formats.number(forced.count())} anyway</button>
+      `)
+    @endif
+    <a class="button plain" href="${next}">Go back</a>
+  </div>
 </section>
 `)

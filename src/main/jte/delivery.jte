@@ -1,11 +1,14 @@
-@import dev.rouse.dashboard.PageContext
-@import dev.rouse.dashboard.Links
+@import dev.rouse.dashboard.TimelineStep
+@import dev.rouse.dashboard.page.Links
+@import dev.rouse.dashboard.page.PageContext
 @import dev.rouse.delivery.State
 @import dev.rouse.delivery.api.DeliveryView
 @import dev.rouse.trigger.TriggerView
+@import java.util.List
 @param PageContext context
 @param DeliveryView delivery
 @param TriggerView trigger
+@param List<TimelineStep> steps
 @param boolean retryable
 @template.parts.layout(context = context, section = "Deliveries", title = "Delivery to " + delivery.to(), body = @`
 <div class="heading">
@@ -14,10 +17,15 @@
     @if(retryable)
       @template.parts.post(context = context, action = Links.delivery(delivery.id()) + "/retry", body = @`
         @if(delivery.state() == State.DELIVERED)
-          <button name="force" value="true" title="Repeats work that succeeded, and replaces its result">Run again</button>
+          <button>Run again…</button>
         @else
           <button class="primary">${delivery.state().isOpen() ? "Retry now" : delivery.state() == State.STORED ? "Run" : "Retry"}</button>
         @endif
+      `)
+    @endif
+    @if(delivery.state() == State.FAILED && !delivery.read())
+      @template.parts.post(context = context, action = Links.inbox(delivery.to()) + "/read", body = @`
+        <button name="id" value="${delivery.id().toString()}" title="The overview and Retry all then leave it out">Mark read</button>
       `)
     @endif
     @if(delivery.state().isOpen())
@@ -29,11 +37,17 @@
   <div class="stack">
     <section class="card">
       <header><h2>Timeline</h2></header>
-      @template.parts.timeline(delivery = delivery)
+      @template.parts.timeline(delivery = delivery, steps = steps)
     </section>
-    <section class="card">
+    @if(!delivery.attempts().isEmpty())
+      <section id="printed" class="card">
+        <header><h2>Output</h2><span class="sub">The last 256 KiB of each attempt</span></header>
+        <pre id="output" class="code" tabindex="0" data-source="${Links.delivery(delivery.id())}/output"></pre>
+      </section>
+    @endif
+    <section id="message" class="card">
       <header><h2>Message</h2><span>@template.parts.labels(message = trigger.message())</span></header>
-      <div class="padded">@template.parts.message(message = trigger.message(), limit = 20_000)</div>
+      <div class="padded">@template.parts.message(from = trigger.from(), message = trigger.message(), limit = 20_000)</div>
     </section>
   </div>
   <section class="card">
@@ -46,6 +60,15 @@
       @endif
       @if(delivery.workflowId() != null)
         <dt>Task of</dt><dd><a href="${Links.workflow(delivery.workflowId())}">a workflow</a></dd>
+      @endif
+      @if(delivery.mergedInto() != null)
+        <dt>Merged into</dt><dd><a href="${Links.delivery(delivery.mergedInto())}">a later message's call</a></dd>
+      @endif
+      @if(trigger.topic() != null)
+        <dt>Topic</dt><dd>${trigger.topic()}</dd>
+      @endif
+      @if(trigger.sourceId() != null)
+        <dt>Source id</dt><dd><code>${trigger.sourceId()}</code></dd>
       @endif
       <dt>Attempts</dt><dd>${delivery.attempt()} of ${delivery.maxAttempts()}</dd>
       <dt>Inbox</dt><dd>${delivery.read() ? "read" : "unread"}</dd>
@@ -61,7 +84,7 @@
             <p><a href="${Links.delivery(sibling.id())}">${sibling.to()}</a> @template.parts.badge(state = sibling.state())</p>
           @endfor
           @if(trigger.deliveries().size() > 20)
-            <p class="quiet">and ${trigger.deliveries().size() - 20} more</p>
+            <p><a href="${Links.trigger(trigger.id())}">and ${trigger.deliveries().size() - 20} more</a></p>
           @endif
         </dd>
       @endif

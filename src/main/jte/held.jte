@@ -1,31 +1,25 @@
-@import dev.rouse.dashboard.PageContext
 @import dev.rouse.dashboard.StuckAgents
-@import dev.rouse.dashboard.Formats
-@import java.util.List
+@import dev.rouse.dashboard.page.Formats
+@import dev.rouse.dashboard.page.PageContext
+@import dev.rouse.paging.Page
 @param PageContext context
-@param int held
-@param List<StuckAgents.StuckAgent> stuckAgents
-@template.parts.layout(context = context, section = "Agents", title = "Held agents", body = @`
-<div class="heading">
-  <div>
-    <h1>Held agents</h1>
-    <p class="quiet">
-      Their deliveries wait, and spend no attempts.
-      @if(held > stuckAgents.size())These are ${stuckAgents.size()} of ${Formats.number(held)}, the busiest first.@endif
-    </p>
-  </div>
+@param int total
+@param Page<StuckAgents.StuckAgent> page
+@template.parts.layout(context = context, section = "Agents", title = "Stuck agents", body = @`
+<div>
+  <h1>${Formats.count(total, "stuck agent", "stuck agents")}</h1>
+  <p class="quiet">Those that are held come first. The others have pending retries, or a delivery that has waited for a minute.</p>
 </div>
 <section class="card">
-  @if(stuckAgents.isEmpty())
-    @template.parts.empty(title = "No agent is held", body = @`
-      <p><a href="/ui/agents">An agent</a> is listed here while it is paused, throttled or in an outage.</p>
-    `)
+  @if(page.items().isEmpty())
+    @template.parts.empty(title = "Nothing is stuck", body = @`<p><a href="/ui/agents">See all agents</a>.</p>`)
   @else
     <ul class="rows">
-      @for(var stuck : stuckAgents)
+      @for(var stuck : page.items())
         @template.parts.stuckAgent(context = context, stuck = stuck)
       @endfor
     </ul>
   @endif
 </section>
+@template.parts.pager(context = context, page = page)
 `)

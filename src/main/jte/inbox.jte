@@ -1,11 +1,11 @@
 @import dev.rouse.access.Caller
-@import dev.rouse.paging.Page
-@import dev.rouse.json.EnumNames
-@import dev.rouse.dashboard.PageContext
-@import dev.rouse.dashboard.Links
-@import dev.rouse.dashboard.Formats
+@import dev.rouse.dashboard.page.Formats
+@import dev.rouse.dashboard.page.Links
+@import dev.rouse.dashboard.page.PageContext
 @import dev.rouse.delivery.State
 @import dev.rouse.inbox.Inbox
+@import dev.rouse.json.EnumNames
+@import dev.rouse.paging.Page
 @param PageContext context
 @param String name
 @param Inbox.Status status
@@ -45,10 +45,10 @@
             @endif
             <a class="sub end" href="${Links.delivery(item.id())}">@template.parts.time(at = item.createdAt())</a>
           </header>
-          @template.parts.message(message = item.message(), limit = 2_000)
+          @template.parts.message(from = item.from(), message = item.message(), limit = 2_000)
           @if(!item.read() && item.state() != State.RUNNING)
             @template.parts.post(context = context, action = Links.inbox(name) + "/read", body = @`
-              <button name="ids" value="${item.id().toString()}">${item.state().isOpen() ? "Mark read, do not run" : "Mark read"}</button>
+              <button name="id" value="${item.id().toString()}">${item.state().isOpen() ? "Mark read, do not run" : "Mark read"}</button>
             `)
           @endif
         </li>

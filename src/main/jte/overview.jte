@@ -1,31 +1,30 @@
 @import dev.rouse.admin.Summaries
-@import dev.rouse.json.EnumNames
 @import dev.rouse.dashboard.Chart
-@import dev.rouse.dashboard.PageContext
-@import dev.rouse.dashboard.Links
 @import dev.rouse.dashboard.Period
 @import dev.rouse.dashboard.StuckAgents
-@import dev.rouse.dashboard.Formats
+@import dev.rouse.dashboard.page.Formats
+@import dev.rouse.dashboard.page.Links
+@import dev.rouse.dashboard.page.PageContext
 @import dev.rouse.delivery.api.DeliveryView
+@import dev.rouse.json.EnumNames
 @import java.util.List
 @import java.util.stream.Collectors
 @param PageContext context
 @param Summaries.Summary summary
-@param List<StuckAgents.StuckAgent> stuckAgents
+@param StuckAgents.Found stuck
 @param Chart chart
 @param List<DeliveryView> failed
 @param boolean hasAgents
 !{var open = summary.open();}
-!{int held = summary.held().size();}
-!{long givenUp = chart.total().failed();}
-!{String verdict = held > 0 ? Formats.count(held, "agent is", "agents are") + " held"
-    : open.retrying() > 0 ? Formats.count(open.retrying(), "delivery waits", "deliveries wait") + " for a retry"
-    : !stuckAgents.isEmpty() ? "Deliveries are waiting"
-    : givenUp > 0 ? Formats.deliveries(givenUp) + " failed in the last " + Formats.word(chart.period())
+!{var fallingBack = summary.held().stream().filter(Summaries.Held::fallsBack).toList();}
+!{String stuckNow = Formats.count(stuck.total(), "agent is", "agents are") + (stuck.total() == stuck.held() ? " held" : " stuck");}
+!{String failedNow = Formats.count(summary.failed(), "delivery has", "deliveries have") + " failed";}
+!{String verdict = stuck.total() > 0 ? stuckNow + (summary.failed() > 0 ? ", and " + failedNow : "")
+    : summary.failed() > 0 ? failedNow
     : "Nothing is stuck";}
 @template.parts.layout(context = context, section = "Overview", title = verdict, body = @`
 <div class="heading">
-  <h1 class="verdict ${held > 0 ? "bad" : stuckAgents.isEmpty() && givenUp == 0 ? "good" : "warn"}">${verdict}</h1>
+  <h1 class="verdict ${stuck.held() > 0 ? "bad" : stuck.total() == 0 && summary.failed() == 0 ? "good" : "warn"}">${verdict}</h1>
   <p class="sub dotted">
     <span title="${summary.nodes().stream().map(Summaries.LiveNode::name).collect(Collectors.joining(", "))}">${Formats.count(summary.nodes().size(), "live node", "live nodes")}</span>
     @if(summary.countedAt().isBefore(context.now().minusSeconds(10)))
@@ -40,22 +39,39 @@
   <a class="card" href="/ui/deliveries?state=running">Running <b>${Formats.number(open.running())}</b></a>
   <a class="card" href="/ui/deliveries?state=queued">Queued <b>${Formats.number(open.queued())}</b></a>
   <a class="card" href="/ui/retries">Pending retries <b>${Formats.number(open.retrying())}</b></a>
+  <a class="card" href="/ui/failed">Failed now <b>${Formats.number(summary.failed())}</b></a>
   <div class="card">Oldest wait <b>${open.oldestWait() == null || open.oldestWait().isZero() ? "none" : Formats.span(open.oldestWait())}</b></div>
 </div>
 @if(!hasAgents)
-  <section id="welcome" class="card">@template.parts.firstAgent()</section>
+  <section id="welcome" class="card">@template.parts.firstAgent(context = context)</section>
 @endif
-@if(!stuckAgents.isEmpty())
+@if(stuck.total() > 0)
   <section id="troubles" class="card">
     <header>
       <h2>Needs attention</h2>
-      @if(held > stuckAgents.size())
-        <a href="/ui/held">${Formats.number(held - stuckAgents.size())} more held</a>
+      @if(stuck.total() > stuck.listed().size())
+        <a href="/ui/held">See all ${Formats.number(stuck.total())}</a>
       @endif
     </header>
     <ul class="rows">
-      @for(var stuck : stuckAgents)
-        @template.parts.stuckAgent(context = context, stuck = stuck)
+      @for(var agent : stuck.listed())
+        @template.parts.stuckAgent(context = context, stuck = agent)
+      @endfor
+    </ul>
+  </section>
+@endif
+@if(!fallingBack.isEmpty())
+  <section id="fallbacks" class="card">
+    <header><h2>${Formats.count(fallingBack.size(), "agent goes by its fallback", "agents go by their fallbacks")}</h2></header>
+    <ul class="rows">
+      @for(var agent : fallingBack.stream().limit(6).toList())
+        <li id="fallback-${agent.name()}" class="trouble">
+          <div>
+            <a class="name" href="${Links.agent(agent.name())}">${agent.name()}</a>
+            @template.parts.badge(state = agent.status().state())
+          </div>
+          <p class="clamp reason">${agent.status().reason()}</p>
+        </li>
       @endfor
     </ul>
   </section>
@@ -73,7 +89,7 @@
     <div class="padded">@template.parts.chart(chart = chart)</div>
   </section>
   <section class="card">
-    <header><h2>Failures in the last hour</h2></header>
+    <header><h2>Failed attempts in the last hour</h2></header>
     @if(summary.recentFailures().isEmpty())
       @template.parts.empty(title = "None", body = @`<p>Failed attempts are counted here by category.</p>`)
     @else

@@ -5,7 +5,7 @@
   <a class="brand" href="/"><img src="/ui/assets/logo.svg" alt="" width="32" height="32">Rouse</a>
   <div class="card padded">
     <h1>${problem.status().getReasonPhrase()}</h1>
-    <p>${problem.detail()}.</p>
+    <p id="problem">${problem.detail()}.</p>
     <a class="button" href="/">Go to the overview</a>
   </div>
 </main>

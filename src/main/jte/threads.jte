@@ -1,18 +1,16 @@
-@import dev.rouse.paging.Page
-@import dev.rouse.dashboard.PageContext
-@import dev.rouse.dashboard.Links
+@import dev.rouse.dashboard.page.Links
+@import dev.rouse.dashboard.page.PageContext
 @import dev.rouse.inbox.Threads
+@import dev.rouse.paging.Page
 @param PageContext context
 @param Page<Threads.Summary> page
 @template.parts.layout(context = context, section = "Threads", title = "Threads", body = @`
 <div class="heading">
   <div><h1>Threads</h1><p class="quiet">Triggers that share a thread key, the latest begun first.</p></div>
-  @if(!page.items().isEmpty())
-    <form class="actions" action="/ui/threads/messages" role="search">
-      <input name="thread_key" aria-label="Thread key" placeholder="Thread key" autocapitalize="none" required>
-      <button>Open</button>
-    </form>
-  @endif
+  <form class="actions" action="/ui/threads/messages" role="search">
+    <input name="thread_key" aria-label="Thread key" placeholder="Thread key" autocapitalize="none" required>
+    <button>Open</button>
+  </form>
 </div>
 <section class="card">
   @if(page.items().isEmpty())

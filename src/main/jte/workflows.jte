@@ -1,8 +1,8 @@
-@import dev.rouse.paging.Page
+@import dev.rouse.dashboard.page.Formats
+@import dev.rouse.dashboard.page.Links
+@import dev.rouse.dashboard.page.PageContext
 @import dev.rouse.json.EnumNames
-@import dev.rouse.dashboard.PageContext
-@import dev.rouse.dashboard.Links
-@import dev.rouse.dashboard.Formats
+@import dev.rouse.paging.Page
 @import dev.rouse.workflow.run.WorkflowState
 @import dev.rouse.workflow.run.WorkflowSummary
 @import java.time.Duration

@@ -3,11 +3,6 @@ server:
   jetty:
     connection-idle-timeout: 90s
     max-connections: 10000
-  # The dashboard's login. SameSite=Strict would ask for the key again whenever a link in an alert is followed.
-  servlet.session:
-    timeout: 12h
-    tracking-modes: cookie
-    cookie: {name: rouse_session, http-only: true, same-site: lax}
 
 spring:
   application.name: rouse

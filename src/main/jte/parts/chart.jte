@@ -1,6 +1,6 @@
-@import dev.rouse.json.Durations
 @import dev.rouse.dashboard.Chart
-@import dev.rouse.dashboard.Formats
+@import dev.rouse.dashboard.page.Formats
+@import dev.rouse.json.Durations
 @param Chart chart
 !{var total = chart.total();}
 <p class="legend">

@@ -1,4 +1,4 @@
-@import dev.rouse.dashboard.Formats
+@import dev.rouse.dashboard.page.Formats
 @param int failures
 @if(failures > 0)
   <span class="badge continued">${Formats.count(failures, "failure", "failures")} continued</span>

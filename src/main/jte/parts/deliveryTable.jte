@@ -1,8 +1,10 @@
-@import dev.rouse.dashboard.PageContext
-@import dev.rouse.dashboard.Links
-@import dev.rouse.dashboard.Formats
-@import dev.rouse.delivery.api.DeliveryView
+@import dev.rouse.agent.Agent
+@import dev.rouse.dashboard.page.Formats
+@import dev.rouse.dashboard.page.Links
+@import dev.rouse.dashboard.page.PageContext
+@import dev.rouse.delivery.Message
 @import dev.rouse.delivery.State
+@import dev.rouse.delivery.api.DeliveryView
 @import java.util.List
 @param PageContext context
 @param List<DeliveryView> deliveries
@@ -12,25 +14,31 @@
   </thead>
   <tbody>
   @for(var delivery : deliveries)
-    !{var error = delivery.lastError();}
+    !{var heading = delivery.heading();}
     <tr id="d-${delivery.id().toString()}">
       <td>
         <a class="name" href="${Links.delivery(delivery.id())}"><span class="quiet">${delivery.from()} →</span> ${delivery.to()}</a>
-        @if(delivery.threadKey() != null)
-          <a class="sub" href="${Links.thread(delivery.threadKey())}">${delivery.threadKey()}</a>
+        @if(heading.subject() != null)
+          <span class="clamp">${Formats.about(delivery)}</span>
         @endif
+        <span class="sub dotted">
+          @if(heading.sourceId() != null && !delivery.from().equals(Agent.SYSTEM))<span>${heading.sourceId()}</span>@endif
+          @if(!heading.type().equals(Message.DEFAULT_TYPE))<span>${heading.type()}</span>@endif
+          @if(delivery.threadKey() != null)<span><a href="${Links.thread(delivery.threadKey())}">${delivery.threadKey()}</a></span>@endif
+        </span>
       </td>
       <td class="tight">
         @template.parts.badge(state = delivery.state())
         @if(delivery.attempt() > 0)
           <span class="sub">attempt ${delivery.attempt()} of ${delivery.maxAttempts()}</span>
         @endif
-      </td>
-      <td class="wide">
-        @if(error != null)
-          <span class="clamp"><span class="tag">${Formats.word(error.category())}</span> ${error.message()}</span>
+        @if(delivery.mergedInto() != null)
+          <a class="sub" href="${Links.delivery(delivery.mergedInto())}">merged</a>
+        @elseif(delivery.state() == State.FAILED && delivery.read())
+          <span class="sub">marked read</span>
         @endif
       </td>
+      <td class="wide">@template.parts.error(error = delivery.lastError())</td>
       <td class="tight">
         @if(delivery.heldBy() != null)
           <a class="held" href="${Links.agent(delivery.to())}" title="${Formats.reason(delivery.heldBy())}">held: ${Formats.word(delivery.heldBy())}</a>

@@ -11,7 +11,7 @@
   <link rel="stylesheet" href="/ui/assets/base.css">
   <link rel="stylesheet" href="/ui/assets/parts.css">
   <link rel="stylesheet" href="/ui/assets/figures.css">
-  <script type="module" blocking="render" src="/ui/assets/live.js"></script>
+  <script type="module" blocking="render" src="/ui/assets/main.js"></script>
 </head>
 <body>
 ${body}

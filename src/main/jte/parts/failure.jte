@@ -1,4 +1,4 @@
-@import dev.rouse.dashboard.Formats
+@import dev.rouse.dashboard.page.Formats
 @import dev.rouse.failure.Failure
 @param Failure error
 <p><span class="tag">${Formats.word(error.category())}</span> <span class="error">${error.message()}</span></p>

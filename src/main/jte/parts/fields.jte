@@ -1,6 +1,9 @@
-@import dev.rouse.dashboard.Search
-@import dev.rouse.delivery.api.DeliveryFilter
-@param DeliveryFilter filter
-@for(var field : Search.fields(filter).entrySet())
-  <input type="hidden" name="${field.getKey()}" value="${field.getValue()}">
-@endfor
+@import dev.rouse.problem.Texts
+@import java.util.Map
+<%-- Settings under their own names. --%>
+@param Map<String, String> fields
+<dl class="padded settings">
+  @for(var field : fields.entrySet())
+    <dt><code>${field.getKey()}</code></dt><dd>${Texts.clip(field.getValue(), 2_000)}</dd>
+  @endfor
+</dl>

@@ -1,11 +1,14 @@
-@import dev.rouse.problem.Texts
-@import dev.rouse.json.EnumNames
 @import dev.rouse.dashboard.TaskGraph
-@import dev.rouse.dashboard.Formats
-@import dev.rouse.workflow.run.TaskState
+@import dev.rouse.dashboard.page.Formats
+@import dev.rouse.dashboard.page.Links
+@import dev.rouse.delivery.api.DeliveryView
+@import dev.rouse.json.EnumNames
 @import dev.rouse.workflow.api.WorkflowView
+@import dev.rouse.workflow.run.TaskState
+@import java.util.Map
 @param WorkflowView workflow
 @param TaskGraph graph
+@param Map<String, DeliveryView> deliveries
 <div class="graph" tabindex="0" role="group" aria-label="Tasks and what they depend on">
   <svg width="${graph.width()}" height="${graph.height()}">
     <marker id="arrow" markerUnits="userSpaceOnUse" markerWidth="8" markerHeight="8" refX="8" refY="4">
@@ -17,16 +20,15 @@
       @if(box.column() > 0)
         <path d="${graph.arrowsTo(box)}" marker-end="url(#arrow)"></path>
       @endif
-      <a href="#task-${box.task()}" transform="translate(${box.x()} ${box.y()})"
+      <a href="${Links.workflow(workflow.summary().id())}#task-${box.task()}" transform="translate(${box.x()} ${box.y()})"
          class="${continued && task.state() == TaskState.COMPLETED ? "continued" : EnumNames.of(task.state())}">
-        <title>${box.task()}</title>
-        <rect width="${TaskGraph.BOX_WIDTH}" height="${TaskGraph.BOX_HEIGHT}" rx="9"></rect>
-        <text x="12" y="23">${Texts.clip(box.task(), 18)}</text>
+        <rect width="${graph.boxWidth()}" height="${TaskGraph.BOX_HEIGHT}" rx="9"></rect>
+        <text x="12" y="23">${box.task()}</text>
         <text x="12" y="42">
           @if(continued && task.state() == TaskState.COMPLETED)
             ${task.instances() == null ? "" : Formats.number(task.continuedFailures())} failed, continued
           @else
-            ${Formats.progress(task)}
+            ${Formats.progress(task, deliveries.get(box.task()))}
           @endif
         </text>
       </a>

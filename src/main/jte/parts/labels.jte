@@ -1,4 +1,4 @@
-@import dev.rouse.dashboard.Formats
+@import dev.rouse.dashboard.page.Formats
 @import dev.rouse.delivery.Message
 @import dev.rouse.delivery.Priority
 @param Message message

@@ -1,5 +1,5 @@
-@import dev.rouse.dashboard.PageContext
-@import dev.rouse.dashboard.Links
+@import dev.rouse.dashboard.page.Links
+@import dev.rouse.dashboard.page.PageContext
 @import gg.jte.Content
 @import java.util.List
 @import java.util.Map
@@ -17,7 +17,7 @@
         Map.entry("Overview", "/"), Map.entry("Retries", "/ui/retries"), Map.entry("Failed", "/ui/failed"),
         Map.entry("Deliveries", "/ui/deliveries"), Map.entry("Agents", "/ui/agents"),
         Map.entry("Workflows", "/ui/workflows"), Map.entry("Threads", "/ui/threads"),
-        Map.entry("Inbox", Links.inbox("admin"))))
+        Map.entry("Schedules", "/ui/schedules"), Map.entry("Hooks", "/ui/hooks"), Map.entry("Inbox", Links.inbox("admin"))))
       <a href="${link.getValue()}" aria-current="${link.getKey().equals(section) ? "page" : null}">${link.getKey()}</a>
     @endfor
   </nav>
@@ -27,10 +27,8 @@
     <button class="plain">Log out</button>
   </form>
 </header>
-@if(context.feedback() != null)
-  <p class="feedback ${context.feedback().refused() ? "bad" : "good"}" role="alert">${context.feedback().text()}.</p>
-@endif
 <main id="main" data-now="${context.now().toString()}" data-live="${live ? "true" : null}">
 ${body}
 </main>
+@template.parts.banner(shown = context.banner())
 `)

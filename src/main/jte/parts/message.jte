@@ -1,4 +1,6 @@
+@import dev.rouse.dashboard.page.NoticeLinks
 @import dev.rouse.delivery.Message
+@param String from
 @param Message message
 @param int limit
 @if(message.subject() != null)
@@ -14,4 +16,8 @@
   </details>
 @elseif(message.subject() == null && message.content() == null)
   <p class="quiet">No content.</p>
+@endif
+!{var links = NoticeLinks.of(from, message);}
+@if(!links.isEmpty())
+  <p class="dotted">@for(var link : links)<span><a href="${link.path()}">${link.label()}</a></span>@endfor</p>
 @endif

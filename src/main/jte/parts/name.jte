@@ -1,5 +1,5 @@
 @import dev.rouse.agent.Agent
-@import dev.rouse.dashboard.Links
+@import dev.rouse.dashboard.page.Links
 @param String agent
 @if(agent.equals(Agent.SYSTEM))
   <span>${agent}</span>

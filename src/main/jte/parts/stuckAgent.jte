@@ -1,8 +1,8 @@
 @import dev.rouse.agent.hold.Hold
-@import dev.rouse.dashboard.PageContext
-@import dev.rouse.dashboard.Links
 @import dev.rouse.dashboard.StuckAgents
-@import dev.rouse.dashboard.Formats
+@import dev.rouse.dashboard.page.Formats
+@import dev.rouse.dashboard.page.Links
+@import dev.rouse.dashboard.page.PageContext
 @import dev.rouse.delivery.State
 @param PageContext context
 @param StuckAgents.StuckAgent stuck
@@ -13,7 +13,7 @@
     @template.parts.badge(state = stuck.kind())
   </div>
   <div>
-    <p class="clamp">${stuck.reason()}</p>
+    <p class="clamp reason">${stuck.reason()}</p>
     <p class="sub dotted">
       @if(open != null && open.retrying() > 0)
         <span><a href="${Links.to("/ui/retries", "to", stuck.agent())}">${Formats.number(open.retrying())} retrying</a></span>

@@ -1,5 +1,5 @@
+@import dev.rouse.dashboard.page.Formats
 @import dev.rouse.problem.Texts
-@import dev.rouse.dashboard.Formats
 <%-- Someone else's text, as it was written. --%>
 @param String text
 @param int limit = 20_000

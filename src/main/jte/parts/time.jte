@@ -1,4 +1,4 @@
-@import dev.rouse.dashboard.Formats
+@import dev.rouse.dashboard.page.Formats
 @import java.time.Instant
 @param Instant at
 @param boolean countdown = false

@@ -1,26 +1,31 @@
-@import dev.rouse.json.EnumNames
-@import dev.rouse.dashboard.Links
-@import dev.rouse.dashboard.Formats
-@import dev.rouse.delivery.api.DeliveryView
+@import dev.rouse.dashboard.TimelineStep
+@import dev.rouse.dashboard.page.Formats
+@import dev.rouse.dashboard.page.Links
 @import dev.rouse.delivery.State
+@import dev.rouse.delivery.api.DeliveryView
 @import dev.rouse.failure.Category
+@import dev.rouse.json.EnumNames
 @import java.time.Duration
+@import java.util.List
 @param DeliveryView delivery
-!{var attempts = delivery.attempts();}
+@param List<TimelineStep> steps
 <ol class="timeline padded">
   <li><header><h3>Accepted</h3>@template.parts.time(at = delivery.createdAt())</header></li>
-  @for(var attempt : attempts)
-    <li class="${attempt.endedAt() == null ? "running" : attempt.error() != null ? "failed" : ""}">
+  @for(var step : steps)
+    !{var attempt = step.attempt();}
+    <li class="${step.tone()}">
       <header>
-        <h3>Attempt ${attempt.attempt()}${attempt.endedAt() == null ? " is running" : attempt.error() != null ? " failed" : ""}</h3>
-        <span class="sub">
-          @if(attempt.endedAt() != null)took ${Formats.span(Duration.between(attempt.startedAt(), attempt.endedAt()))}@endif
-          on ${attempt.node()}
-        </span>
-        @template.parts.time(at = attempt.startedAt())
+        <h3>${step.title()}</h3>
+        @if(attempt != null)
+          <span class="sub">
+            @if(attempt.endedAt() != null)took ${Formats.span(Duration.between(attempt.startedAt(), attempt.endedAt()))}@endif
+            on ${attempt.node()}
+          </span>
+        @endif
+        @template.parts.time(at = step.at())
       </header>
-      @if(attempt.error() != null)
-        @template.parts.failure(error = attempt.error())
+      @if(attempt != null)
+        @template.parts.attempt(attempt = attempt)
       @endif
     </li>
   @endfor

@@ -64,6 +64,7 @@ class PackageOrderTest {
             "admin",
             "metrics",
             "openapi",
+            "dashboard.page",
             "dashboard",
             "mcp");
     private static final JavaClasses SOURCE = new ClassFileImporter()

@@ -1,5 +1,7 @@
 package dev.rouse.access;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.rouse.settings.Settings;
 import dev.rouse.settings.StartFailure;
 import java.io.IOException;
@@ -28,6 +30,11 @@ public class AdminKey implements Credentials {
     @Override
     public Optional<Caller> identify(String presented) {
         return Secrets.same(presented, key) ? Optional.of(Caller.ADMIN) : Optional.empty();
+    }
+
+    /** A value that only this key gives for this text. */
+    public String sign(String text) {
+        return Secrets.urlSafe(Secrets.hmac(key.getBytes(UTF_8), text.getBytes(UTF_8)));
     }
 
     /** Where the key is kept, unless the environment gave it. */

@@ -1,5 +1,6 @@
 package dev.rouse.admin;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.rouse.access.Caller;
 import dev.rouse.agent.Agents;
@@ -9,6 +10,7 @@ import dev.rouse.cluster.Membership;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.delivery.State;
 import dev.rouse.delivery.alert.AlertRouting;
+import dev.rouse.delivery.api.FailedDeliveries;
 import dev.rouse.delivery.queue.QueueCounts;
 import dev.rouse.json.Json;
 import java.time.Duration;
@@ -68,11 +70,16 @@ public class Summaries {
 
     public record AgentLoad(String name, @JsonUnwrapped Open open) {}
 
-    public record Held(String name, @JsonUnwrapped Hold.Status status) {}
+    /** @param fallsBack its fallback takes its deliveries meanwhile */
+    public record Held(
+            String name,
+            @JsonUnwrapped Hold.Status status,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean fallsBack) {}
 
     public record LiveNode(String name, boolean draining, Instant startedAt) {}
 
     /**
+     * @param failed deliveries that are failed now, and were not marked read
      * @param agents those with the most open deliveries
      * @param recentFailures failed attempts and expiries of the last hour by category, from the latest 10,000
      * @param warnings mistakes in the settings that did not stop the start
@@ -80,6 +87,7 @@ public class Summaries {
      */
     public record Summary(
             Open open,
+            long failed,
             List<AgentLoad> agents,
             List<Held> held,
             Map<String, Long> recentFailures,
@@ -88,6 +96,7 @@ public class Summaries {
             Instant countedAt) {}
 
     private final QueueCounts queueCounts;
+    private final FailedDeliveries failed;
     private final Agents agents;
     private final Membership membership;
     private final AlertRouting alertRouting;
@@ -96,12 +105,14 @@ public class Summaries {
 
     Summaries(
             QueueCounts queueCounts,
+            FailedDeliveries failed,
             Agents agents,
             Membership membership,
             AlertRouting alertRouting,
             JdbcClient jdbc,
             DatabaseClock clock) {
         this.queueCounts = queueCounts;
+        this.failed = failed;
         this.agents = agents;
         this.membership = membership;
         this.alertRouting = alertRouting;
@@ -110,6 +121,10 @@ public class Summaries {
     }
 
     public Summary summarize(Caller caller) {
+        return summarize(caller, MAX_AGENTS);
+    }
+
+    public Summary summarize(Caller caller, int maxAgents) {
         caller.requireAdmin();
         QueueCounts.Snapshot counts = queueCounts.current();
         Instant now = clock.instant();
@@ -119,7 +134,8 @@ public class Summaries {
                 .toList();
         return new Summary(
                 Open.of(counts.open(), now),
-                busiest(counts.open(), now),
+                failed.countUnread(),
+                busiest(counts.open(), maxAgents, now),
                 held(now),
                 recentFailures(),
                 nodes,
@@ -127,11 +143,11 @@ public class Summaries {
                 counts.at());
     }
 
-    private List<AgentLoad> busiest(List<QueueCounts.Count> counts, Instant now) {
+    private List<AgentLoad> busiest(List<QueueCounts.Count> counts, int maxAgents, Instant now) {
         return counts.stream().collect(Collectors.groupingBy(QueueCounts.Count::agentId)).values().stream()
                 .sorted(Comparator.comparingLong(
                         own -> -own.stream().mapToLong(QueueCounts.Count::count).sum()))
-                .limit(MAX_AGENTS)
+                .limit(maxAgents)
                 .map(own -> new AgentLoad(agents.nameOf(own.get(0).agentId()), Open.of(own, now)))
                 .toList();
     }
@@ -139,10 +155,14 @@ public class Summaries {
     // Reads the table, because the agent cache may be too small for all held agents.
     private List<Held> held(Instant now) {
         return jdbc
-                .sql("select name, hold from agent where hold is not null")
-                .query((row, number) -> new Held(
-                        row.getString("name"),
-                        Json.read(row.getString("hold"), AgentHold.class).status(now)))
+                .sql(
+                        "select id, name, hold, spec like '%\"fallback\":%' as names_fallback from agent where hold is not null")
+                .query((row, number) -> {
+                    AgentHold hold = Json.read(row.getString("hold"), AgentHold.class);
+                    boolean hasFallback = row.getBoolean("names_fallback")
+                            && agents.get(row.getInt("id")).hasFallback();
+                    return new Held(row.getString("name"), hold.status(now), hasFallback && hold.admitsFallback(now));
+                })
                 .list()
                 .stream()
                 .filter(held -> held.status().state() != Hold.State.ACTIVE)

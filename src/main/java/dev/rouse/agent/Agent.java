@@ -79,10 +79,9 @@ public record Agent(
 
     /** The hold that keeps its deliveries waiting. That of the first transport does not, while a fallback can take them. */
     public Hold.State blockedBy(Instant now) {
-        boolean fallsBack = hasFallback()
-                && !hold.stopsBothUntil().isAfter(now)
-                && !hold.fallback().isHolding(now);
-        return fallsBack ? Hold.State.ACTIVE : hold.status(now).state();
+        return hasFallback() && hold.admitsFallback(now)
+                ? Hold.State.ACTIVE
+                : hold.status(now).state();
     }
 
     /** Null where messages go one by one. Only a coding CLI is known to read the earlier ones of a call. */

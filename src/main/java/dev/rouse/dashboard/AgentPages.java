@@ -1,18 +1,24 @@
 package dev.rouse.dashboard;
 
-import static dev.rouse.dashboard.PageResponses.act;
-import static dev.rouse.dashboard.PageResponses.goTo;
+import static dev.rouse.dashboard.page.PageResponses.act;
+import static dev.rouse.dashboard.page.PageResponses.goTo;
 
 import dev.rouse.access.Caller;
 import dev.rouse.admin.AgentAdministration;
+import dev.rouse.admin.AgentView;
+import dev.rouse.agent.Agents;
+import dev.rouse.agent.hold.Hold;
+import dev.rouse.dashboard.page.Banner;
+import dev.rouse.dashboard.page.Links;
+import dev.rouse.database.DatabaseClock;
 import dev.rouse.delivery.api.Deliveries;
-import dev.rouse.delivery.api.DeliveryFilter;
+import dev.rouse.paging.Page;
 import dev.rouse.paging.Paging;
-import dev.rouse.trigger.Intake;
-import dev.rouse.trigger.SendContext;
-import dev.rouse.trigger.TriggerRequest;
-import dev.rouse.trigger.TriggerView;
+import dev.rouse.usage.UsageSums;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -31,66 +37,77 @@ class AgentPages {
     private static final Paging LATEST = new Paging(10, null);
 
     private final AgentAdministration agents;
+    private final Agents known;
     private final Deliveries deliveries;
-    private final Intake intake;
+    private final AgentSearch search;
+    private final AdminMessages messages;
+    private final UsageSums usage;
+    private final DatabaseClock clock;
 
-    AgentPages(AgentAdministration agents, Deliveries deliveries, Intake intake) {
+    AgentPages(
+            AgentAdministration agents,
+            Agents known,
+            Deliveries deliveries,
+            AgentSearch search,
+            AdminMessages messages,
+            UsageSums usage,
+            DatabaseClock clock) {
         this.agents = agents;
+        this.known = known;
         this.deliveries = deliveries;
-        this.intake = intake;
+        this.search = search;
+        this.messages = messages;
+        this.usage = usage;
+        this.clock = clock;
     }
 
     @GetMapping
     ModelAndView agents(@RequestParam(defaultValue = "") String name, @RequestParam @Nullable String cursor) {
-        if (!name.isBlank()) {
-            return new ModelAndView(
-                    goTo(Links.agent(agents.get(Caller.ADMIN, name).name())));
-        }
-        return new ModelAndView("agents", "page", agents.list(Caller.ADMIN, Paging.of(null, cursor)));
+        Page<AgentView> page =
+                search.namesWith(name, Paging.of(null, cursor)).map(found -> agents.get(Caller.ADMIN, found));
+        Map<String, @Nullable Spending> spending = new HashMap<>();
+        page.items().forEach(agent -> spending.put(agent.name(), spending(agent, Spending.PERIODS.subList(0, 1))));
+        return new ModelAndView("agents", "page", page)
+                .addObject("spending", spending)
+                .addObject("name", name.strip());
     }
 
     @GetMapping("/{name}")
     ModelAndView agent(@PathVariable String name) {
-        var received = new DeliveryFilter(null, name, null, null, null, null, null);
+        var received = Search.read(Map.of("to", name));
         var latest = deliveries.list(Caller.ADMIN, received, Deliveries.Order.NEWEST, LATEST);
-        return new ModelAndView("agent", "agent", agents.get(Caller.ADMIN, name)).addObject("latest", latest.items());
+        AgentView agent = agents.get(Caller.ADMIN, name);
+        boolean fallsBack = known.require(name).blockedBy(clock.instant()) == Hold.State.ACTIVE;
+        return new ModelAndView("agent", "agent", agent)
+                .addObject("fallsBack", fallsBack)
+                .addObject("spending", spending(agent, Spending.PERIODS))
+                .addObject("latest", latest.items());
     }
 
     @PostMapping("/{name}/pause")
     RedirectView pause(@PathVariable String name, @RequestParam(defaultValue = "") String reason) {
-        return act(() -> "Paused "
-                + agents.pause(Caller.ADMIN, name, reason.isBlank() ? null : reason)
-                        .name());
+        return act(() -> Banner.ofAgent(
+                "Paused",
+                agents.pause(Caller.ADMIN, name, reason.isBlank() ? null : reason)
+                        .name()));
     }
 
     @PostMapping("/{name}/resume")
     RedirectView resume(@PathVariable String name) {
-        return act(() -> "Resumed " + agents.resume(Caller.ADMIN, name).name());
+        return act(() ->
+                Banner.ofAgent("Resumed", agents.resume(Caller.ADMIN, name).name()));
     }
 
     @PostMapping("/{name}/test")
     RedirectView test(@PathVariable String name, @RequestParam String content) {
-        var request = new TriggerRequest(
-                null,
-                List.of(name),
-                null,
-                null,
-                "test",
-                null,
-                null,
-                null,
-                content,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null);
-        TriggerView trigger =
-                intake.accept(SendContext.by(Caller.ADMIN), request).join().trigger();
-        return goTo(Links.delivery(trigger.deliveries().get(0).id()));
+        return goTo(Links.delivery(messages.send(Map.of("to", name, "type", "test", "content", content))
+                .id()));
+    }
+
+    private @Nullable Spending spending(AgentView agent, List<Duration> periods) {
+        return Spending.of(
+                agent,
+                periods,
+                period -> usage.of(Caller.ADMIN, agent.name(), clock.instant().minus(period)));
     }
 }

@@ -1,12 +1,15 @@
 package dev.rouse.dashboard;
 
-import static dev.rouse.dashboard.PageResponses.act;
+import static dev.rouse.dashboard.page.PageResponses.act;
 
 import dev.rouse.access.Caller;
-import dev.rouse.database.DatabaseClock;
+import dev.rouse.dashboard.page.Banner;
+import dev.rouse.dashboard.page.Formats;
+import dev.rouse.dashboard.page.Links;
 import dev.rouse.delivery.api.BulkActions;
 import dev.rouse.delivery.api.DeliveryFilter;
-import java.util.HashMap;
+import dev.rouse.problem.Problem;
+import java.time.Instant;
 import java.util.Map;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -16,59 +19,70 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.servlet.ModelAndView;
 import org.springframework.web.servlet.view.RedirectView;
 
-/** Retries or cancels all that a filter matches, after showing how many that is. */
+/** Retries or cancels all that a filter matches, after showing how many that is. It acts on no others. */
 @Controller
 @RequestMapping("/ui/bulk")
 class BulkPages {
 
     private final BulkActions bulk;
-    private final DatabaseClock clock;
 
-    BulkPages(BulkActions bulk, DatabaseClock clock) {
+    BulkPages(BulkActions bulk) {
         this.bulk = bulk;
-        this.clock = clock;
     }
 
     @GetMapping("/retry")
     ModelAndView countRetry(@RequestParam Map<String, String> form) {
-        DeliveryFilter filter = untilNow(form);
-        BulkActions.RetryPreview preview = bulk.previewRetry(Caller.ADMIN, filter);
-        return confirmation("Retry", form, filter, preview.safe()).addObject("risky", preview.risky());
+        BulkActions.RetryPreview preview = bulk.previewRetry(Caller.ADMIN, filterIn(form));
+        return confirmation("Retry", form, preview.safe(), preview.forced());
     }
 
     @GetMapping("/cancel")
     ModelAndView countCancel(@RequestParam Map<String, String> form) {
-        DeliveryFilter filter = untilNow(form);
-        int count = bulk.cancel(Caller.ADMIN, new BulkActions.Request(filter, true, false))
-                .count();
-        return confirmation("Cancel", form, filter, count);
+        BulkActions.Count count = bulk.cancel(Caller.ADMIN, BulkActions.Request.dryRunOf(filterIn(form)));
+        return confirmation("Cancel", form, count, count);
     }
 
     @PostMapping("/retry")
-    RedirectView retry(@RequestParam Map<String, String> form, @RequestParam(defaultValue = "false") boolean force) {
-        return act(() -> "Retrying "
-                + Formats.deliveries(bulk.retry(Caller.ADMIN, new BulkActions.Request(Search.read(form), false, force))
-                        .count()));
+    RedirectView retry(
+            @RequestParam Map<String, String> form,
+            @RequestParam("as_of") Instant asOf,
+            @RequestParam int shown,
+            @RequestParam(defaultValue = "false") boolean force) {
+        var request = new BulkActions.Request(filterIn(form), false, force, asOf, shown);
+        return act(() -> banner("Retried", bulk.retry(Caller.ADMIN, request), shown, form));
     }
 
     @PostMapping("/cancel")
-    RedirectView cancel(@RequestParam Map<String, String> form) {
-        return act(() -> "Canceled "
-                + Formats.deliveries(bulk.cancel(Caller.ADMIN, new BulkActions.Request(Search.read(form), false, false))
-                        .count()));
+    RedirectView cancel(
+            @RequestParam Map<String, String> form, @RequestParam("as_of") Instant asOf, @RequestParam int shown) {
+        var request = new BulkActions.Request(filterIn(form), false, false, asOf, shown);
+        return act(() -> banner("Canceled", bulk.cancel(Caller.ADMIN, request), shown, form));
     }
 
-    // Leaves out deliveries that are accepted between showing the count and confirming it.
-    private DeliveryFilter untilNow(Map<String, String> form) {
-        Map<String, String> pinned = new HashMap<>(form);
-        pinned.merge("until", clock.instant().toString(), (typed, now) -> typed.isBlank() ? now : typed);
-        return Search.read(pinned);
+    private static DeliveryFilter filterIn(Map<String, String> form) {
+        if (!form.getOrDefault("q", "").isBlank()) {
+            throw Problem.invalid("What a search finds cannot be changed in bulk. Go back, and empty the search box");
+        }
+        return Search.read(form);
     }
 
-    private ModelAndView confirmation(String verb, Map<String, String> form, DeliveryFilter filter, int count) {
+    private static ModelAndView confirmation(
+            String verb, Map<String, String> form, BulkActions.Count safe, BulkActions.Count forced) {
+        DeliveryFilter filter = Search.read(form);
+        String list = form.get("list");
         return new ModelAndView("bulk", "verb", verb)
                 .addObject("filter", filter)
-                .addObject("count", count)
-                .addObject("next", Links.ownPage(form.get("next")));
+                .addObject("safe", safe)
+                .addObject("forced", forced)
+                .addObject("next", Links.ownPage(list == null ? null : Search.link(list, filter)));
+    }
+
+    private static Banner banner(String verb, BulkActions.Count done, int shown, Map<String, String> form) {
+        String to = form.getOrDefault("agents", "");
+        return Banner.of(
+                done.count() == shown
+                        ? "%s %s to %s".formatted(verb, Formats.deliveries(shown), to)
+                        : "%s %s of the %s to %s. The others had moved on"
+                                .formatted(verb, Formats.number(done.count()), Formats.deliveries(shown), to));
     }
 }

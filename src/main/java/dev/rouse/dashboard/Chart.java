@@ -1,5 +1,6 @@
 package dev.rouse.dashboard;
 
+import dev.rouse.dashboard.page.Formats;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,18 +1,20 @@
 package dev.rouse.dashboard;
 
-import static dev.rouse.dashboard.PageResponses.act;
+import static dev.rouse.dashboard.page.PageResponses.act;
+import static dev.rouse.dashboard.page.PageResponses.goTo;
 
 import dev.rouse.access.Caller;
+import dev.rouse.dashboard.page.Banner;
+import dev.rouse.dashboard.page.Links;
 import dev.rouse.delivery.State;
 import dev.rouse.delivery.api.Deliveries;
 import dev.rouse.delivery.api.DeliveryActions;
-import dev.rouse.delivery.api.DeliveryFilter;
 import dev.rouse.delivery.api.DeliveryView;
-import dev.rouse.json.EnumNames;
+import dev.rouse.inbox.Activity;
+import dev.rouse.output.LiveOutput;
 import dev.rouse.paging.Paging;
 import dev.rouse.trigger.TriggerReader;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -20,73 +22,73 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseBody;
 import org.springframework.web.servlet.ModelAndView;
 import org.springframework.web.servlet.view.RedirectView;
 
-/** Lists of deliveries, one delivery, and what can be done to it. */
+/** One delivery, and what can be done to it. */
 @Controller
-@RequestMapping("/ui")
+@RequestMapping("/ui/deliveries/{id}")
 class DeliveryPages {
+
+    private static final Paging MOST = new Paging(500, null);
 
     private final Deliveries deliveries;
     private final DeliveryActions actions;
     private final TriggerReader triggers;
+    private final Activity activity;
+    private final LiveOutput output;
 
-    DeliveryPages(Deliveries deliveries, DeliveryActions actions, TriggerReader triggers) {
+    DeliveryPages(
+            Deliveries deliveries,
+            DeliveryActions actions,
+            TriggerReader triggers,
+            Activity activity,
+            LiveOutput output) {
         this.deliveries = deliveries;
         this.actions = actions;
         this.triggers = triggers;
+        this.activity = activity;
+        this.output = output;
     }
 
-    @GetMapping("/retries")
-    ModelAndView retries(@RequestParam Map<String, String> form, @RequestParam @Nullable String cursor) {
-        DeliveryFilter typed = Search.read(form);
-        var filter = new DeliveryFilter(State.RETRYING, typed.to(), typed.from(), typed.category(), null, null, null);
-        Paging paging = Paging.of(null, cursor);
-        var page = deliveries.pendingRetries(Caller.ADMIN, filter.to(), filter.from(), filter.category(), paging);
-        return new ModelAndView("retries", "filter", filter).addObject("page", page);
-    }
-
-    @GetMapping("/failed")
-    ModelAndView failed(@RequestParam Map<String, String> form, @RequestParam @Nullable String cursor) {
-        Map<String, String> failed = new HashMap<>(form);
-        failed.put("state", EnumNames.of(State.FAILED));
-        return list("failed", Search.read(failed), cursor);
-    }
-
-    @GetMapping("/deliveries")
-    ModelAndView all(@RequestParam Map<String, String> form, @RequestParam @Nullable String cursor) {
-        return list("deliveries", Search.read(form), cursor);
-    }
-
-    @GetMapping("/deliveries/{id}")
+    @GetMapping
     ModelAndView delivery(@PathVariable String id) {
         DeliveryView delivery = deliveries.get(Caller.ADMIN, id);
-
         return new ModelAndView("delivery", "delivery", delivery)
+                .addObject("steps", TimelineStep.of(delivery, activity.besideAttempts(delivery.id(), MOST)))
                 .addObject("retryable", actions.obstacleToRetry(delivery).isEmpty())
                 .addObject("trigger", triggers.getBlocking(Caller.ADMIN, delivery.triggerId()));
     }
 
-    @PostMapping("/deliveries/{id}/retry")
-    RedirectView retry(@PathVariable String id, @RequestParam(defaultValue = "false") boolean force) {
-        return act(() -> {
-            DeliveryView delivery = actions.retry(Caller.ADMIN, id, force, null);
-            return delivery.heldBy() == null
-                    ? "Retrying the delivery to " + delivery.to()
-                    : "The delivery to %s is due now, but waits. %s"
-                            .formatted(delivery.to(), Formats.reason(delivery.heldBy()));
-        });
+    /** For the script that follows it. */
+    @GetMapping("/output")
+    @ResponseBody
+    LiveOutput.Tail output(@PathVariable String id, @RequestParam @Nullable String cursor) {
+        return output.read(Caller.ADMIN, id, Paging.of(MOST.limit(), cursor), null)
+                .join();
     }
 
-    @PostMapping("/deliveries/{id}/cancel")
+    @GetMapping("/retry")
+    ModelAndView confirmRetry(@PathVariable String id, @RequestParam @Nullable String next) {
+        return new ModelAndView("rerun", "deliveries", List.of(deliveries.get(Caller.ADMIN, id)))
+                .addObject("next", Links.ownPage(next));
+    }
+
+    @PostMapping("/retry")
+    RedirectView retry(
+            @PathVariable String id,
+            @RequestParam(defaultValue = "false") boolean force,
+            @RequestParam @Nullable String next) {
+        DeliveryView delivery = deliveries.get(Caller.ADMIN, id);
+        boolean repeatsWork = delivery.state() == State.DELIVERED || actions.isRiskyToRetry(delivery);
+        return repeatsWork && !force && actions.obstacleToRetry(delivery).isEmpty()
+                ? goTo(Links.to(Links.delivery(delivery.id()) + "/retry", "next", next))
+                : act(() -> Banner.ofDelivery("Retried", actions.retry(Caller.ADMIN, id, force, null)));
+    }
+
+    @PostMapping("/cancel")
     RedirectView cancel(@PathVariable String id) {
-        return act(() ->
-                "Canceled the delivery to " + actions.cancel(Caller.ADMIN, id).to());
-    }
-
-    private ModelAndView list(String template, DeliveryFilter filter, @Nullable String cursor) {
-        var page = deliveries.list(Caller.ADMIN, filter, Deliveries.Order.NEWEST, Paging.of(null, cursor));
-        return new ModelAndView(template, "filter", filter).addObject("page", page);
+        return act(() -> Banner.ofDelivery("Canceled", actions.cancel(Caller.ADMIN, id)));
     }
 }

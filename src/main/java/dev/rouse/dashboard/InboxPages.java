@@ -1,11 +1,12 @@
 package dev.rouse.dashboard;
 
-import static dev.rouse.dashboard.PageResponses.act;
+import static dev.rouse.dashboard.page.PageResponses.act;
 
 import dev.rouse.access.Caller;
 import dev.rouse.agent.Agent;
+import dev.rouse.dashboard.page.Banner;
+import dev.rouse.delivery.api.Deliveries;
 import dev.rouse.inbox.Inbox;
-import dev.rouse.inbox.Threads;
 import dev.rouse.paging.Paging;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,17 +19,17 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.servlet.ModelAndView;
 import org.springframework.web.servlet.view.RedirectView;
 
-/** Inboxes and threads. */
+/** An agent's inbox. */
 @Controller
 @RequestMapping("/ui")
 class InboxPages {
 
     private final Inbox inbox;
-    private final Threads threads;
+    private final Deliveries deliveries;
 
-    InboxPages(Inbox inbox, Threads threads) {
+    InboxPages(Inbox inbox, Deliveries deliveries) {
         this.inbox = inbox;
-        this.threads = threads;
+        this.deliveries = deliveries;
     }
 
     @GetMapping("/agents/{name}/inbox")
@@ -44,23 +45,9 @@ class InboxPages {
     }
 
     @PostMapping("/agents/{name}/inbox/read")
-    RedirectView markRead(@PathVariable String name, @RequestParam List<String> ids) {
-        return act(() -> {
-            int count = inbox.markRead(Caller.ADMIN, name, ids).count();
-            return count == 0
-                    ? "Nothing was marked. Running messages and waiting workflow tasks are left to run"
-                    : "Marked %s read".formatted(Formats.count(count, "message", "messages"));
-        });
-    }
-
-    @GetMapping("/threads")
-    ModelAndView threads(@RequestParam @Nullable String cursor) {
-        return new ModelAndView("threads", "page", threads.list(Caller.ADMIN, Paging.of(null, cursor)));
-    }
-
-    @GetMapping("/threads/messages")
-    ModelAndView thread(@RequestParam("thread_key") String threadKey, @RequestParam @Nullable String cursor) {
-        return new ModelAndView("thread", "threadKey", threadKey)
-                .addObject("page", threads.messages(Caller.ADMIN, threadKey, Paging.of(null, cursor)));
+    RedirectView markRead(@PathVariable String name, @RequestParam String id) {
+        return act(() -> inbox.markRead(Caller.ADMIN, name, List.of(id)).count() == 0
+                ? Banner.refusal("Nothing was marked. The message is read already, is running, or has to be answered")
+                : Banner.ofDelivery("Marked read:", deliveries.get(Caller.ADMIN, id)));
     }
 }

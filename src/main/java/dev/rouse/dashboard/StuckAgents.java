@@ -5,24 +5,24 @@ import static java.util.Objects.requireNonNull;
 import dev.rouse.access.Caller;
 import dev.rouse.admin.Summaries;
 import dev.rouse.agent.hold.Hold;
+import dev.rouse.dashboard.page.Formats;
 import dev.rouse.delivery.State;
 import dev.rouse.delivery.api.Deliveries;
-import dev.rouse.delivery.api.DeliveryFilter;
 import dev.rouse.delivery.api.DeliveryView;
 import dev.rouse.paging.Paging;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** The agents whose deliveries are stuck, each with the reason. */
+/** The agents whose deliveries are stuck, each with the reason. One that goes by its fallback is not held up by its hold. */
 @Component
 public class StuckAgents {
 
@@ -31,7 +31,7 @@ public class StuckAgents {
 
     /**
      * @param kind the agent's hold, or else the state that its deliveries are stuck in
-     * @param open unknown for an agent that is not among the busiest
+     * @param open null if it has no open deliveries
      */
     public record StuckAgent(
             String agent,
@@ -45,48 +45,61 @@ public class StuckAgents {
         }
     }
 
+    /** @param listed a stretch of them all: held agents first, and within each group the busiest */
+    public record Found(int held, int total, List<StuckAgent> listed) {}
+
     private final Deliveries deliveries;
 
     StuckAgents(Deliveries deliveries) {
         this.deliveries = deliveries;
     }
 
-    /** Held agents come first, and within each group the busiest. */
-    List<StuckAgent> in(Summaries.Summary summary, int limit) {
+    /** @param summary with the load of every agent */
+    Found in(Summaries.Summary summary, int skip, int limit) {
         Map<String, Summaries.Open> open = new HashMap<>();
-        summary.agents().forEach(agent -> open.put(agent.name(), agent.open()));
-        Set<String> heldNames =
-                summary.held().stream().map(Summaries.Held::name).collect(Collectors.toSet());
-        List<String> busiest =
-                summary.agents().stream().map(Summaries.AgentLoad::name).toList();
-        Stream<StuckAgent> held = summary.held().stream()
-                .sorted(Comparator.comparingInt(
-                        agent -> open.containsKey(agent.name()) ? busiest.indexOf(agent.name()) : busiest.size()))
+        summary.agents().forEach(agent -> open.merge(agent.name(), agent.open(), (first, namesake) -> first));
+        List<StuckAgent> held = summary.held().stream()
+                .filter(agent -> !agent.fallsBack())
                 .map(agent -> new StuckAgent(
                         agent.name(),
                         agent.status().state(),
                         requireNonNull(agent.status().reason()),
                         agent.status().until(),
-                        open.get(agent.name())));
-        Stream<StuckAgent> slow = summary.agents().stream()
-                .filter(agent -> !heldNames.contains(agent.name()) && isStuck(agent.open()))
-                .limit(Math.max(0, limit - heldNames.size()))
-                .flatMap(agent -> nextOf(agent).stream()
-                        .map(next -> new StuckAgent(agent.name(), next.state(), reason(next), null, agent.open())));
-        return Stream.concat(held.limit(limit), slow).toList();
+                        open.get(agent.name())))
+                .sorted(Comparator.comparingLong(agent -> agent.open() == null
+                        ? 0
+                        : -agent.open().queued() - agent.open().retrying()))
+                .toList();
+        Set<String> heldNames = held.stream().map(StuckAgent::agent).collect(Collectors.toSet());
+        List<Summaries.AgentLoad> slow = summary.agents().stream()
+                .filter(agent -> !heldNames.contains(agent.name()) && isStuck(agent))
+                .toList();
+        List<StuckAgent> listed =
+                new ArrayList<>(held.stream().skip(skip).limit(limit).toList());
+        slow.stream()
+                .skip(Math.max(0, skip - held.size()))
+                .limit((long) limit - listed.size())
+                .map(this::explain)
+                .forEach(listed::add);
+        return new Found(held.size(), held.size() + slow.size(), listed);
     }
 
-    private static boolean isStuck(Summaries.Open open) {
+    private boolean isStuck(Summaries.AgentLoad agent) {
+        Summaries.Open open = agent.open();
         return open.retrying() > 0
                 || (open.oldestWait() != null && open.oldestWait().compareTo(LONG_WAIT) >= 0);
     }
 
-    private List<DeliveryView> nextOf(Summaries.AgentLoad agent) {
+    private StuckAgent explain(Summaries.AgentLoad agent) {
         State state = agent.open().retrying() > 0 ? State.RETRYING : State.QUEUED;
-        var filter = new DeliveryFilter(state, agent.name(), null, null, null, null, null);
-        return deliveries
-                .list(Caller.ADMIN, filter, Deliveries.Order.OLDEST, ONE)
-                .items();
+        String reason = deliveries
+                .list(Caller.ADMIN, Search.read(Map.of("to", agent.name()), state), Deliveries.Order.OLDEST, ONE)
+                .items()
+                .stream()
+                .findFirst()
+                .map(StuckAgents::reason)
+                .orElse("Its deliveries have just moved on");
+        return new StuckAgent(agent.name(), state, reason, null, agent.open());
     }
 
     private static String reason(DeliveryView waiting) {

@@ -16,18 +16,16 @@ import java.util.Map;
  */
 public final class TaskGraph {
 
-    public static final int BOX_WIDTH = 180;
     public static final int BOX_HEIGHT = 56;
 
     private static final int GAP = 56;
-    private static final int COLUMN_PITCH = BOX_WIDTH + GAP;
+    private static final int LEAST_WIDTH = 180;
+    private static final int PADDING = 24;
+    // Names are set in a font of fixed width.
+    private static final int CHARACTER_WIDTH = 8;
     private static final int ROW_PITCH = BOX_HEIGHT + 16;
 
-    public record Box(String task, int column, int row) {
-
-        public int x() {
-            return column * COLUMN_PITCH;
-        }
+    public record Box(String task, int column, int row, int x) {
 
         public int y() {
             return row * ROW_PITCH;
@@ -38,8 +36,13 @@ public final class TaskGraph {
     private final Map<String, Integer> columns = new HashMap<>();
     private final Map<String, Box> boxes = new LinkedHashMap<>();
 
+    private final int boxWidth;
+
     TaskGraph(Map<String, List<String>> dependencies) {
         this.dependencies = dependencies;
+        int longestName =
+                dependencies.keySet().stream().mapToInt(String::length).max().orElse(0);
+        this.boxWidth = Math.max(LEAST_WIDTH, longestName * CHARACTER_WIDTH + PADDING);
         Map<String, Integer> lastDependents = new HashMap<>();
         dependencies.forEach(
                 (task, parents) -> parents.forEach(parent -> lastDependents.merge(parent, columnOf(task), Math::max)));
@@ -56,7 +59,7 @@ public final class TaskGraph {
                 row++;
             }
             freeFrom.put(row, lastDependents.getOrDefault(task, column + 1));
-            boxes.put(task, new Box(task, column, row));
+            boxes.put(task, new Box(task, column, row, column * (boxWidth + GAP)));
         }
     }
 
@@ -71,8 +74,13 @@ public final class TaskGraph {
         return boxes.values();
     }
 
+    /** Enough for every name in full, since names may differ only at their ends. */
+    public int boxWidth() {
+        return boxWidth;
+    }
+
     public int width() {
-        return boxes().stream().mapToInt(Box::x).max().orElse(0) + BOX_WIDTH;
+        return boxes().stream().mapToInt(Box::x).max().orElse(0) + boxWidth;
     }
 
     public int height() {
@@ -87,7 +95,7 @@ public final class TaskGraph {
         for (String parent : parentsOf(box.task())) {
             Box from = boxOf(parent);
             int start = from.y() + BOX_HEIGHT / 2;
-            path.append("M" + (from.x() + BOX_WIDTH) + " " + start + "H" + (box.x() - GAP))
+            path.append("M" + (from.x() + boxWidth) + " " + start + "H" + (box.x() - GAP))
                     .append("C" + bend + " " + start + " " + (bend - 8) + " " + end + " " + (box.x() - 8) + " " + end);
         }
         return path.isEmpty() ? "" : path + "H" + box.x();

@@ -1,12 +1,32 @@
 package dev.rouse.dashboard;
 
-import static dev.rouse.dashboard.PageResponses.act;
+import static dev.rouse.dashboard.page.PageResponses.act;
+import static dev.rouse.dashboard.page.PageResponses.goTo;
+import static java.util.Objects.requireNonNull;
 
 import dev.rouse.access.Caller;
+import dev.rouse.dashboard.page.Banner;
+import dev.rouse.dashboard.page.Formats;
+import dev.rouse.dashboard.page.Links;
 import dev.rouse.database.Ids;
+import dev.rouse.delivery.api.DeliveryActions;
+import dev.rouse.delivery.api.DeliverySearch;
+import dev.rouse.delivery.api.DeliveryView;
+import dev.rouse.paging.Page;
 import dev.rouse.paging.Paging;
+import dev.rouse.workflow.api.InstanceView;
+import dev.rouse.workflow.api.TaskView;
+import dev.rouse.workflow.api.WorkflowView;
 import dev.rouse.workflow.api.Workflows;
+import dev.rouse.workflow.run.TaskState;
 import dev.rouse.workflow.run.WorkflowState;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -22,10 +42,19 @@ import org.springframework.web.servlet.view.RedirectView;
 @RequestMapping("/ui/workflows")
 class WorkflowPages {
 
-    private final Workflows workflows;
+    private static final Paging ONE = new Paging(1, null);
+    private static final Paging MOST = new Paging(500, null);
+    private static final int MAX_RISKY = 10;
+    private static final List<TaskState> RETRIED = List.of(TaskState.FAILED, TaskState.CANCELED);
 
-    WorkflowPages(Workflows workflows) {
+    private final Workflows workflows;
+    private final DeliverySearch deliveries;
+    private final DeliveryActions actions;
+
+    WorkflowPages(Workflows workflows, DeliverySearch deliveries, DeliveryActions actions) {
         this.workflows = workflows;
+        this.deliveries = deliveries;
+        this.actions = actions;
     }
 
     @GetMapping
@@ -36,26 +65,93 @@ class WorkflowPages {
     }
 
     @GetMapping("/{id}")
-    ModelAndView workflow(@PathVariable String id) {
-        return new ModelAndView("workflow", "workflow", workflows.getBlocking(Caller.ADMIN, id));
+    ModelAndView workflow(@PathVariable String id, @RequestParam @Nullable TaskState state) {
+        WorkflowView workflow = workflows.getBlocking(Caller.ADMIN, id);
+        return new ModelAndView("workflow", "workflow", workflow)
+                .addObject("state", state)
+                .addObject("deliveries", tellingDeliveries(workflow));
     }
 
     @GetMapping("/{id}/instances")
-    ModelAndView instances(@PathVariable String id, @RequestParam String task, @RequestParam @Nullable String cursor) {
+    ModelAndView instances(
+            @PathVariable String id,
+            @RequestParam String task,
+            @RequestParam @Nullable TaskState state,
+            @RequestParam @Nullable String cursor) {
+        Page<InstanceView> page = workflows.instances(Caller.ADMIN, id, task, state, Paging.of(null, cursor));
+        List<UUID> open = page.items().stream()
+                .filter(instance -> instance.state() == TaskState.RUNNING)
+                .map(instance -> requireNonNull(instance.deliveryId()))
+                .toList();
         return new ModelAndView("instances", "workflowId", Ids.parse("workflow", id))
                 .addObject("task", task)
-                .addObject("page", workflows.instances(Caller.ADMIN, id, task, Paging.of(null, cursor)));
+                .addObject("state", state)
+                .addObject("page", page)
+                .addObject("deliveries", deliveries.byIds(open));
+    }
+
+    @GetMapping("/{id}/retry")
+    ModelAndView confirmRetry(@PathVariable String id) {
+        return new ModelAndView("rerun", "deliveries", riskyToRetry(id))
+                .addObject("next", Links.workflow(Ids.parse("workflow", id)));
     }
 
     @PostMapping("/{id}/retry")
-    RedirectView retry(@PathVariable String id) {
-        return act(() -> "Retrying "
-                + Formats.name(workflows.retry(Caller.ADMIN, id, null).summary()));
+    RedirectView retry(@PathVariable String id, @RequestParam(defaultValue = "false") boolean force) {
+        return force || riskyToRetry(id).isEmpty()
+                ? act(() -> banner("Retried", workflows.retry(Caller.ADMIN, id, null)))
+                : goTo(Links.workflow(Ids.parse("workflow", id)) + "/retry");
     }
 
     @PostMapping("/{id}/cancel")
     RedirectView cancel(@PathVariable String id) {
-        return act(() ->
-                "Canceled " + Formats.name(workflows.cancel(Caller.ADMIN, id).summary()));
+        return act(() -> banner("Canceled", workflows.cancel(Caller.ADMIN, id)));
+    }
+
+    /** For each task, the delivery that says why it waits or why it failed. */
+    private Map<String, DeliveryView> tellingDeliveries(WorkflowView workflow) {
+        Map<UUID, String> tasks = new HashMap<>();
+        workflow.tasks().forEach((name, task) -> {
+            boolean failed = task.state() == TaskState.FAILED || task.continuedFailures() > 0;
+            if (failed || task.state() == TaskState.RUNNING) {
+                deliveriesOf(workflow, name, failed ? TaskState.FAILED : TaskState.RUNNING, ONE)
+                        .forEach(id -> tasks.put(id, name));
+            }
+        });
+        return deliveries.byIds(tasks.keySet()).values().stream()
+                .collect(Collectors.toMap(delivery -> requireNonNull(tasks.get(delivery.id())), delivery -> delivery));
+    }
+
+    private List<DeliveryView> riskyToRetry(String id) {
+        WorkflowView workflow = workflows.getBlocking(Caller.ADMIN, id);
+        return workflow.tasks().entrySet().stream()
+                .filter(task -> RETRIED.contains(task.getValue().state()))
+                .flatMap(task -> RETRIED.stream().map(state -> deliveriesOf(workflow, task.getKey(), state, MOST)))
+                .flatMap(ids -> deliveries.byIds(ids).values().stream())
+                .filter(actions::isRiskyToRetry)
+                .distinct()
+                .limit(MAX_RISKY)
+                .toList();
+    }
+
+    private List<UUID> deliveriesOf(WorkflowView workflow, String name, TaskState state, Paging paging) {
+        TaskView task = requireNonNull(workflow.tasks().get(name));
+        if (task.instances() == null) {
+            return Stream.ofNullable(task.deliveryId()).toList();
+        }
+        return workflows
+                .instances(Caller.ADMIN, workflow.summary().id().toString(), name, state, paging)
+                .items()
+                .stream()
+                .map(InstanceView::deliveryId)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private static Banner banner(String verb, WorkflowView workflow) {
+        return Banner.of(
+                verb,
+                Formats.name(workflow.summary()),
+                Links.workflow(workflow.summary().id()));
     }
 }

@@ -107,6 +107,14 @@ public class Activity {
                 paging);
     }
 
+    /** What has happened to one delivery besides its attempts, newest first. For the admin. */
+    public List<Event> besideAttempts(UUID deliveryId, Paging paging) {
+        Listing listing = new Listing(List.of("event"), "at desc")
+                .where("delivery_id = ?", deliveryId)
+                .where("type not in ('trigger_retry', 'trigger_delivered')");
+        return read(listing, paging).items();
+    }
+
     private Listing listing(Caller caller, Filter filter, String order) {
         UUID triggerId = filter.triggerId() == null ? null : Ids.parse("trigger", filter.triggerId());
         List<Integer> named = filter.agent() == null ? null : agents.everNamed(filter.agent());

@@ -1,6 +1,7 @@
 package dev.rouse.inbox;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.rouse.access.Caller;
 import dev.rouse.agent.Agent;
@@ -53,10 +54,11 @@ public class Threads {
             from %%s as t, lateral (
                 select coalesce(array_agg(recipient_id order by id), '{}') as recipients,
                        coalesce(array_agg(state order by id), '{}') as states,
+                       coalesce(array_agg(merged_into order by id), '{}') as merged_into,
                        coalesce(array_agg(result is not null and fits order by id), '{}') as shown,
                        coalesce(array_agg(result_truncated or (result is not null and not fits) order by id), '{}') as truncated,
                        count(*) * %3$d + coalesce(sum(octet_length(result)) filter (where fits), 0) as delivery_bytes
-                from (select id, recipient_id, state, result, result_truncated,
+                from (select id, recipient_id, state, merged_into, result, result_truncated,
                              sum(octet_length(result)) over (order by id) <= %2$d as fits
                       from delivery
                       where id between t.id and delivery_id(t.id, -1) and %1$d in (0, sender_id, recipient_id)) as sized) as d
@@ -85,13 +87,26 @@ public class Threads {
                     createdAt,
                     deliveries.stream()
                             .map(one -> new Delivery(
-                                    one.id(), one.to(), one.state(), results.get(one.id()), one.resultTruncated()))
+                                    one.id(),
+                                    one.to(),
+                                    one.state(),
+                                    one.mergedInto(),
+                                    results.get(one.id()),
+                                    one.resultTruncated()))
                             .toList());
         }
     }
 
     public record Delivery(
-            UUID id, String to, State state, @Nullable RawJson result, boolean resultTruncated) {}
+            UUID id,
+            String to,
+            State state,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            UUID mergedInto,
+
+            @Nullable RawJson result,
+            boolean resultTruncated) {}
 
     /** @param withResult the deliveries whose result it is to show */
     private record Found(Entry entry, List<UUID> withResult) {}
@@ -123,11 +138,20 @@ public class Threads {
 
     /** In the order sent, notices included. */
     public Page<Entry> messages(Caller caller, String threadKey, Paging paging) {
+        return read(caller, threadKey, "id", "id > ?", paging);
+    }
+
+    /** The same from the other end. */
+    public Page<Entry> latestMessages(Caller caller, String threadKey, Paging paging) {
+        return read(caller, threadKey, "id desc", "id < ?", paging);
+    }
+
+    private Page<Entry> read(Caller caller, String threadKey, String order, String afterCursor, Paging paging) {
         Checks.label("thread_key", Checks.required("thread_key", threadKey));
-        Listing listing = new Listing(List.of("trigger"), "id")
+        Listing listing = new Listing(List.of("trigger"), order)
                 .where("thread_key = ?", threadKey)
                 .where(VISIBLE.formatted(member(caller)))
-                .where("id > ?", paging.after(0, UUID::fromString));
+                .where(afterCursor, paging.after(0, UUID::fromString));
         Page<Found> page = pages.read(
                 MESSAGES.formatted(member(caller), RESULT_BYTES, BYTES_PER_DELIVERY),
                 listing,
@@ -144,6 +168,7 @@ public class Threads {
         UUID id = Rows.id(row, "id");
         List<Integer> recipients = Rows.list(row, "recipients", Integer.class);
         List<String> states = Rows.list(row, "states", String.class);
+        List<UUID> mergedInto = Rows.list(row, "merged_into", UUID.class);
         List<Boolean> shown = Rows.list(row, "shown", Boolean.class);
         List<Boolean> truncated = Rows.list(row, "truncated", Boolean.class);
         List<Delivery> deliveries = new ArrayList<>();
@@ -151,7 +176,8 @@ public class Threads {
         for (int i = 0; i < recipients.size(); i++) {
             UUID deliveryId = Ids.delivery(id, recipients.get(i));
             State state = EnumNames.parse(states.get(i), State.class);
-            deliveries.add(new Delivery(deliveryId, agents.nameOf(recipients.get(i)), state, null, truncated.get(i)));
+            deliveries.add(new Delivery(
+                    deliveryId, agents.nameOf(recipients.get(i)), state, mergedInto.get(i), null, truncated.get(i)));
             if (shown.get(i)) {
                 withResult.add(deliveryId);
             }

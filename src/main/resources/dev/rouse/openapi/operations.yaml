@@ -193,7 +193,7 @@ getWorkflow:
   parameters: &workflow {id: The workflow's id.}
 listInstances:
   replies: {200: The instances. A task without `for_each` has one.}
-  parameters: {id: The workflow's id., task: The task's id in the plan.}
+  parameters: {id: The workflow's id., task: The task's id in the plan., state: Only those in this state. `failed` includes continued failures.}
 cancelWorkflow:
   replies: {200: The canceled workflow. Finished results are kept.}
   problems: [workflow_ended]

@@ -359,7 +359,8 @@ derived:
     fields:
       id: Also the cursor that continues after this event.
       type: >-
-        `trigger_delivered`, `trigger_stored`, `trigger_retry`, `trigger_failed`, `trigger_canceled`, `agent_held`,
+        `trigger_delivered`, `trigger_stored`, `trigger_retry`, `trigger_failed`, `trigger_canceled`,
+        `trigger_reopened` and `trigger_retry_now` (retries by hand), `agent_held`,
         `agent_resumed`, `schedule_skipped`, or `workflow_` with `started`, `skipped`, `retried`, `completed`, `failed` or `canceled`.
       agent: The recipient, the agent that is held or resumed, or the starter of a workflow.
       error: The failure.
@@ -498,12 +499,18 @@ derived:
       force: >-
         Also retry those that were delivered, were stored and read, or `may_have_run` on an agent whose `rerun` is not
         `always`.
+      as_of: Only those that were already in that state at this time. A dry run answers it.
+      at_most: Change no more than so many, the oldest first.
   BulkActionCount:
-    fields: {count: "The deliveries that were changed, or in a dry run would be."}
+    fields:
+      count: The deliveries that were changed, or in a dry run would be.
+      as_of: When a dry run counted them.
+      agents: In a dry run, the count for each of the 100 agents with the most.
     examples: [{count: 12}]
   Summary:
     fields:
       open: All open deliveries.
+      failed: The deliveries that are failed now, and were not marked read.
       agents: The 100 agents with the most open deliveries.
       held: The agents that are held.
       recent_failures: Failed attempts and expiries of the last hour by category, from the latest 10,000.
@@ -512,12 +519,15 @@ derived:
       counted_at: When they were counted, which with a very large backlog is some seconds ago.
     examples:
       - open: &open {queued: 4, running: 0, retrying: 2, oldest_wait: 7m}
+        failed: 1
         agents: [{name: lumen, <<: *open}]
         held: [{name: lumen, state: outage, reason: Connection refused, until: "2027-01-04T09:00:40Z"}]
         recent_failures: {network: 6}
         nodes: [{name: "node-a:8080", draining: false, started_at: "2027-01-03T18:00:00Z"}]
         warnings: []
         counted_at: *created
+  SummaryHeld:
+    fields: {falls_back: Its fallback takes its deliveries meanwhile.}
   SummaryOpen:
     fields:
       queued: Waiting for their first attempt.

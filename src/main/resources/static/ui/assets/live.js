@@ -1,38 +1,43 @@
 // Keeps the page current: fetches it again every few seconds, and lets its times tick.
 
+import {bannerHeader, showBanner} from "./banner.js";
+import {guardingButtons} from "./guard.js";
 import {morph} from "./morph.js";
+import {localize, showTimes} from "./times.js";
 
 const REFRESH_MS = 2000;
 const PATIENCE_MS = 10000;
-const AIMING_MS = 600;
-const UNITS = [["d", 86400], ["h", 3600], ["m", 60], ["s", 1]];
+// A slow page waits this many times as long as it took.
+const REST = 5;
+// Rows must not move under a pointer that is on its way to a button. A finger gives no such warning, so it gets longer.
+const AIMING_MS = {mouse: 600, touch: 4000, pen: 4000};
 
 const main = document.querySelector("main");
 const pulse = document.getElementById("pulse");
-let clockOffset = 0;
-let pointerMovedAt = 0;
+let aimingUntil = 0;
+let refreshing = new AbortController();
+let suspended = false;
 
-function relative(time) {
-  const seconds = Math.round((Date.parse(time.dateTime) - Date.now() - clockOffset) / 1000);
-  if (seconds <= 0 && time.dataset.countdown) return "due now";
-  const size = Math.abs(seconds);
-  const index = UNITS.findIndex(([, length]) => size >= length);
-  if (index < 0) return "just now";
-  const [[unit, length], smaller] = UNITS.slice(index);
-  const whole = Math.floor(size / length) + unit;
-  if (seconds < 0) return `${whole} ago`;
-  return smaller ? `in ${whole} ${Math.floor(size % length / smaller[1])}${smaller[0]}` : `in ${whole}`;
+export async function parse(response) {
+  return new DOMParser().parseFromString(await response.text(), "text/html");
 }
 
-function showTimes(root) {
-  for (const time of root.querySelectorAll("time")) time.firstChild.nodeValue = relative(time);
+export function show(page, afterAction) {
+  const fresh = page.querySelector("main");
+  const focused = document.activeElement;
+  localize(fresh);
+  guardingButtons(afterAction, () => morph(main, fresh));
+  if (focused !== document.activeElement) focused.focus({preventScroll: true});
+  morph(document.querySelector(".top form"), page.querySelector(".top form"));
+  document.title = page.title;
 }
 
-// Times are told by Rouse's clock, which the browser's may not match.
-function localize(root) {
-  clockOffset = Date.parse(root.dataset.now) - Date.now();
-  for (const origin of root.querySelectorAll("[data-origin]")) origin.textContent = location.origin;
-  showTimes(root);
+/** A refresh that began before an action would show the page as it was then. */
+export function suspend(during) {
+  suspended = during;
+  refreshing.abort();
+  refreshing = new AbortController();
+  aimingUntil = 0;
 }
 
 function report(tone, text) {
@@ -44,32 +49,32 @@ function isSelecting() {
   return !getSelection().isCollapsed;
 }
 
-async function refresh() {
-  const response = await fetch(location.href, {signal: AbortSignal.timeout(PATIENCE_MS)});
+async function refresh(stop) {
+  const headers = bannerHeader();
+  const response = await fetch(location.href, {headers, signal: AbortSignal.any([stop, AbortSignal.timeout(PATIENCE_MS)])});
   if (response.redirected) return location.reload();
   if (!response.ok) return report("bad", `Not updating: error ${response.status}`);
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const page = await parse(response);
   if (isSelecting()) return report("warn", "Paused while you select");
-  // Rows must not move under a pointer that is on its way to a button.
-  if (Date.now() - pointerMovedAt < AIMING_MS) return;
-  const fresh = page.querySelector("main");
-  const focused = document.activeElement;
-  localize(fresh);
-  morph(main, fresh);
-  if (focused !== document.activeElement) focused.focus({preventScroll: true});
-  document.title = page.title;
+  if (document.getElementById("banner").dataset.banner) showBanner(page);
+  if (Date.now() >= aimingUntil) show(page, false);
   report("good", "Live");
 }
 
 async function keepRefreshing() {
-  if (!document.hidden) await refresh().catch(() => report("bad", "Not updating: Rouse does not answer"));
-  setTimeout(keepRefreshing, REFRESH_MS);
+  const [began, stop] = [Date.now(), refreshing.signal];
+  if (!document.hidden && !suspended) {
+    await refresh(stop).catch(() => stop.aborted || report("bad", "Not updating: Rouse does not answer"));
+  }
+  setTimeout(keepRefreshing, Math.min(PATIENCE_MS, Math.max(REFRESH_MS, (Date.now() - began) * REST)));
 }
 
-if (main.dataset.live) {
+export function keepCurrent() {
   localize(main);
   report("good", "Live");
-  addEventListener("pointermove", () => pointerMovedAt = Date.now());
+  for (const type of ["pointermove", "pointerdown"]) {
+    addEventListener(type, event => aimingUntil = Date.now() + (AIMING_MS[event.pointerType] ?? 0));
+  }
   setInterval(() => isSelecting() || showTimes(main), 1000);
   setTimeout(keepRefreshing, REFRESH_MS);
 }

@@ -1,18 +1,22 @@
 // Makes a live element look like a fresh copy by changing only what differs, so that focus, typed input, scroll
 // positions and opened details stay. An element with an id only ever becomes the element with that id.
 
+// These are set in the browser, and a fresh copy never has them.
+const OWN_ATTRIBUTES = ["open", "aria-disabled", "data-settling"];
+
 export function morph(live, fresh) {
   if (live.nodeType !== Node.ELEMENT_NODE) {
     if (live.nodeValue !== fresh.nodeValue) live.nodeValue = fresh.nodeValue;
     return;
   }
   morphAttributes(live, fresh);
-  morphChildren(live, fresh);
+  // A script fills such an element from its source.
+  if (!live.hasAttribute("data-source")) morphChildren(live, fresh);
 }
 
 function morphAttributes(live, fresh) {
   for (const name of live.getAttributeNames()) {
-    if (name !== "open" && !fresh.hasAttribute(name)) live.removeAttribute(name);
+    if (!OWN_ATTRIBUTES.includes(name) && !fresh.hasAttribute(name)) live.removeAttribute(name);
   }
   for (const {name, value} of fresh.attributes) {
     if (live.getAttribute(name) !== value) live.setAttribute(name, value);

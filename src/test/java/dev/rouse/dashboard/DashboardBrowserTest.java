@@ -7,50 +7,17 @@ import static dev.rouse.testing.Recipient.reply;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rouse.json.Json;
-import dev.rouse.testing.Api;
 import dev.rouse.testing.Recipient;
 import dev.rouse.testing.Scratch;
-import dev.rouse.testing.TestRouse;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 
-class DashboardBrowserTest {
-
-    private static final String SLOW_RETRY = "'retry': {'backoff': ['1h']}, 'outage_after': 0";
-
-    private static Browser browser;
-
-    private final Api admin = TestRouse.shared().admin();
-
-    // Not before all, so that each test is reported as skipped where there is no browser.
-    @BeforeEach
-    void openBrowser() {
-        if (browser == null) {
-            browser = Browser.on(admin);
-        }
-    }
-
-    @AfterEach
-    void noScriptFailedAndNothingBreachedTheContentPolicy() {
-        if (browser != null) {
-            assertThat(browser.complaints()).isEmpty();
-        }
-    }
-
-    @AfterAll
-    static void closeBrowser() {
-        if (browser != null) {
-            browser.close();
-        }
-    }
+class DashboardBrowserTest extends WithBrowser {
 
     @Test
     void anOperatorFindsAPendingRetryRetriesItAndSeesItDelivered() {
@@ -121,7 +88,7 @@ class DashboardBrowserTest {
             browser.awaitText("h1", "Retry 2 deliveries?");
             assertThat(recipient.calls()).hasSize(3);
             browser.click("Retry 2 deliveries");
-            browser.awaitText(".feedback", "Retrying 2 deliveries");
+            browser.awaitText(".feedback", "Retried 2 deliveries to " + retried);
             ids.subList(0, 2).forEach(id -> admin.awaitState(id, "delivered"));
 
             browser.open("/ui/retries?to=" + canceled);
@@ -160,7 +127,7 @@ class DashboardBrowserTest {
         browser.awaitText("#latest", "first-");
         assertThat(browser.run("return document.activeElement.value")).isEqualTo("half a thou");
 
-        browser.run("getSelection().selectAllChildren(document.querySelector('td a.sub'))");
+        browser.run("getSelection().selectAllChildren(document.querySelector('td .sub a'))");
         admin.send(json("{'to': '%s', 'thread_key': 'second-%1$s'}", agent));
         browser.awaitText("#pulse", "Paused");
         assertThat(browser.run("return getSelection().toString().trim()")).isEqualTo("first-" + agent);
@@ -230,7 +197,7 @@ class DashboardBrowserTest {
         browser.awaitText("form", "Admin key");
     }
 
-    private static void seeAsText(String... texts) {
+    private void seeAsText(String... texts) {
         browser.awaitText("main", texts);
         assertThat(browser.driver().findElements(By.cssSelector("main script, main img")))
                 .isEmpty();

@@ -3,6 +3,7 @@ package dev.rouse.dashboard;
 import static dev.rouse.testing.Api.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rouse.dashboard.page.Links;
 import dev.rouse.testing.Api;
 import dev.rouse.testing.Recipient;
 import dev.rouse.testing.TestRouse;
@@ -35,6 +36,10 @@ class DashboardHttpTest {
                 "/ui/agents/admin/inbox",
                 "/ui/workflows?state=failed",
                 "/ui/threads",
+                "/ui/schedules",
+                "/ui/hooks",
+                "/ui/agents?name=no%25such",
+                "/ui/failed?since=2020-01-31T09:00&q=none",
                 "/ui/threads/messages?thread_key=none"
             })
     void aPageOpensToTheAdminKeyAloneAndStartsNoSession(String path) {
@@ -63,7 +68,11 @@ class DashboardHttpTest {
         "/ui/nowhere, 404, There is no page",
         "/ui/deliveries/nonsense, 404, There is no delivery",
         "/ui/workflows/nonsense, 404, There is no workflow",
-        "/ui/agents?name=nobody, 404, There is no agent",
+        "/ui/agents/nobody, 404, There is no agent",
+        "/ui/schedules/none, 404, There is no schedule",
+        "/ui/hooks/none, 404, There is no hook",
+        "/ui/bulk/cancel?state=queued&q=word, 400, empty the search box",
+        "/ui/deliveries?since=today, 400, since:",
         "/ui/retries?category=weather, 400, category:",
         "/ui/failed?cursor=nonsense, 400, cursor:",
         "/ui/bulk/retry, 400, filter.state",
@@ -127,7 +136,7 @@ class DashboardHttpTest {
                             "(?s)id=\"trouble-" + agent + "(.*?)</li>",
                             admin.get("/ui/held").body()))
                     .contains("paused", "The workspace was archived", agent + "/resume");
-            assertThat(admin.get("/").body()).contains(" held</h1>", "/resume");
+            assertThat(admin.get("/").body()).contains("verdict bad", "/resume");
             admin.post("agents/" + agent + "/resume").expect(200);
         }
     }

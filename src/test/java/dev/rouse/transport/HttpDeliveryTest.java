@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.rouse.testing.Recipient;
+import dev.rouse.testing.TestCertificate;
 import dev.rouse.testing.WithSender;
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rouse.testing.Eventually;
 import dev.rouse.testing.SocketRecipient;
 import dev.rouse.testing.SocketRecipient.Script;
+import dev.rouse.testing.TestCertificate;
 import dev.rouse.testing.WithSender;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -10,6 +10,7 @@ import dev.rouse.testing.Eventually;
 import dev.rouse.testing.RouseJar;
 import dev.rouse.testing.Scratch;
 import dev.rouse.testing.SocketRecipient;
+import dev.rouse.testing.TestCertificate;
 import dev.rouse.testing.TestDatabase;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -9,6 +9,7 @@ import dev.rouse.testing.RouseJar;
 import dev.rouse.testing.Scratch;
 import dev.rouse.testing.SocketRecipient;
 import dev.rouse.testing.SocketRecipient.Peer;
+import dev.rouse.testing.TestCertificate;
 import dev.rouse.testing.TestDatabase;
 import java.io.IOException;
 import java.io.InputStream;

@@ -46,6 +46,11 @@ public record AgentHold(Hold first, Hold fallback, @Nullable Throttle budget) {
         return budget == null ? Instant.EPOCH : budget.until();
     }
 
+    /** Whether a fallback, if the agent has one, may take its deliveries. */
+    public boolean admitsFallback(Instant now) {
+        return !stopsBothUntil().isAfter(now) && !fallback.isHolding(now);
+    }
+
     public @Nullable Instant budgetSpentUntil() {
         return budget == null ? null : budget.until();
     }

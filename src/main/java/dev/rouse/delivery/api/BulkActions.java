@@ -4,20 +4,21 @@ import static dev.rouse.delivery.api.DeliveryActions.RETRYABLE;
 import static dev.rouse.delivery.api.DeliveryActions.obstacleToRetry;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.rouse.access.Caller;
 import dev.rouse.agent.Agent;
 import dev.rouse.agent.Agents;
-import dev.rouse.agent.Policies;
-import dev.rouse.agent.policy.Policy;
-import dev.rouse.agent.policy.PolicyOverrides;
-import dev.rouse.agent.policy.Rerun;
 import dev.rouse.delivery.Lineage;
 import dev.rouse.delivery.State;
 import dev.rouse.delivery.settlement.ManualActions;
 import dev.rouse.json.Checks;
 import dev.rouse.json.EnumNames;
 import dev.rouse.problem.Problem;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
@@ -29,38 +30,46 @@ import org.springframework.stereotype.Service;
 @Service
 public class BulkActions {
 
-    /** @param force also retry what was delivered, was stored and read, or may have run */
+    private static final int MAX_AGENTS = 100;
+
+    /**
+     * @param force also retry what was delivered, was stored and read, or may have run
+     * @param asOf only those that were already in the filter's state at this time
+     */
     public record Request(
             DeliveryFilter filter,
             @Nullable Boolean dryRun,
-            @Nullable Boolean force) {
+            @Nullable Boolean force,
+            @Nullable Instant asOf,
+            @Nullable Integer atMost) {
         public Request {
             Checks.required("filter.state", Checks.required("filter", filter).state());
+            Checks.between("at_most", atMost, 0, Integer.MAX_VALUE);
+        }
+
+        public static Request dryRunOf(DeliveryFilter filter) {
+            return new Request(filter, true, null, null, null);
         }
     }
 
-    public record Count(int count) {}
+    /** A dry run also says when it counted, and how many go to each agent. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Count(
+            int count, @Nullable Instant asOf, @Nullable Map<String, Integer> agents) {}
 
-    /** @param risky those that only {@code force} retries */
-    public record RetryPreview(int safe, int risky) {}
+    /** Two dry runs of the same moment. */
+    public record RetryPreview(Count safe, Count forced) {}
 
     private final BulkMatches matches;
     private final ManualActions manualActions;
     private final DeliveryActions actions;
     private final Agents agents;
-    private final Policies policies;
 
-    BulkActions(
-            BulkMatches matches,
-            ManualActions manualActions,
-            DeliveryActions actions,
-            Agents agents,
-            Policies policies) {
+    BulkActions(BulkMatches matches, ManualActions manualActions, DeliveryActions actions, Agents agents) {
         this.matches = matches;
         this.manualActions = manualActions;
         this.actions = actions;
         this.agents = agents;
-        this.policies = policies;
     }
 
     public Count retry(Caller caller, Request request) {
@@ -75,10 +84,12 @@ public class BulkActions {
     }
 
     public RetryPreview previewRetry(Caller caller, DeliveryFilter filter) {
-        State state = stateOf(caller, new Request(filter, true, null), RETRYABLE);
-        BulkMatches.Tally tally = matches.tally(filter);
-        int safe = tally.count(delivery -> canBeRetried(delivery, state) && isSafeToRepeat(delivery));
-        return new RetryPreview(safe, tally.count(delivery -> canBeRetried(delivery, state)) - safe);
+        Request request = Request.dryRunOf(filter);
+        State state = stateOf(caller, request, RETRYABLE);
+        BulkMatches.Tally tally = matches.tally(request);
+        return new RetryPreview(
+                count(tally, delivery -> canBeRetried(delivery, state) && isSafeToRepeat(delivery)),
+                count(tally, delivery -> canBeRetried(delivery, state)));
     }
 
     public Count cancel(Caller caller, Request request) {
@@ -94,15 +105,24 @@ public class BulkActions {
     }
 
     private boolean isSafeToRepeat(BulkMatches.Traits delivery) {
-        Policy policy = policies.resolve(agents.get(delivery.recipientId()), PolicyOverrides.NONE);
-        return !delivery.read() && (!delivery.mayHaveRun() || policy.rerun() == Rerun.ALWAYS);
+        return !delivery.read() && !actions.isRiskyToRetry(delivery.recipientId(), delivery.mayHaveRun());
     }
 
     private Count apply(Request request, Predicate<BulkMatches.Traits> wanted, ToIntFunction<List<UUID>> action) {
-        return new Count(
-                Boolean.TRUE.equals(request.dryRun())
-                        ? matches.tally(request.filter()).count(wanted)
-                        : matches.apply(request.filter(), wanted, action));
+        return Boolean.TRUE.equals(request.dryRun())
+                ? count(matches.tally(request), wanted)
+                : new Count(matches.apply(request, wanted, action), null, null);
+    }
+
+    private Count count(BulkMatches.Tally tally, Predicate<BulkMatches.Traits> wanted) {
+        Map<Integer, Integer> byRecipient = tally.byRecipient(wanted);
+        Map<String, Integer> most = new LinkedHashMap<>();
+        byRecipient.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
+                .limit(MAX_AGENTS)
+                .forEach(agent -> most.merge(agents.nameOf(agent.getKey()), agent.getValue(), Integer::sum));
+        int all = byRecipient.values().stream().mapToInt(Integer::intValue).sum();
+        return new Count(Math.min(all, tally.atMost()), tally.at(), most);
     }
 
     private static State stateOf(Caller caller, Request request, List<State> allowed) {

@@ -1,19 +1,28 @@
 package dev.rouse.delivery.api;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.rouse.access.Caller;
+import dev.rouse.database.Ids;
 import dev.rouse.database.Rows;
+import dev.rouse.delivery.queue.Events;
 import dev.rouse.paging.Listing;
 import dev.rouse.paging.Page;
 import dev.rouse.paging.Pages;
 import dev.rouse.paging.Paging;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
 /** The deliveries that a filter matches, with just enough about each to decide on a bulk action. For the admin only. */
@@ -35,6 +44,20 @@ class BulkMatches {
             group by recipient_id, read, may_have_run, workflow_id is null
             """.formatted(TRAITS);
 
+    // An open delivery does not say since when it has been in its state, but its events do.
+    private static final String WAS_RUNNING =
+            "exists(select from open_delivery where id = running_delivery.id and started_at <= ? offset 0)";
+    private static final String WAS_QUEUED =
+            "not exists(select from event where delivery_id = waiting_delivery.id and at > ? offset 0)";
+    // One that has failed once more since then still counts, unless that attempt was already running.
+    private static final String WAS_RETRYING = """
+            (select type = 'trigger_retry' and at <= ?
+             from event
+             where delivery_id = waiting_delivery.id and coalesce(started_at, at) <= ? and type <> '%s'
+             order by at desc
+             limit 1)
+            """.formatted(Events.RETRY_NOW);
+
     /** @param workflowId set for a workflow task that has ended; in a tally, that of any one task of the group */
     record Traits(
             int recipientId,
@@ -43,13 +66,12 @@ class BulkMatches {
             @Nullable UUID workflowId) {}
 
     /** How many match, by their traits. */
-    record Tally(List<Map.Entry<Traits, Integer>> groups) {
-
-        int count(Predicate<Traits> wanted) {
+    record Tally(Instant at, int atMost, List<Map.Entry<Traits, Integer>> groups) {
+        Map<Integer, Integer> byRecipient(Predicate<Traits> wanted) {
             return groups.stream()
                     .filter(group -> wanted.test(group.getKey()))
-                    .mapToInt(Map.Entry::getValue)
-                    .sum();
+                    .collect(
+                            Collectors.toMap(group -> group.getKey().recipientId(), Map.Entry::getValue, Integer::sum));
         }
     }
 
@@ -57,40 +79,66 @@ class BulkMatches {
 
     private final Deliveries deliveries;
     private final Pages pages;
+    private final JdbcClient jdbc;
 
-    BulkMatches(Deliveries deliveries, Pages pages) {
+    BulkMatches(Deliveries deliveries, Pages pages, JdbcClient jdbc) {
         this.deliveries = deliveries;
         this.pages = pages;
+        this.jdbc = jdbc;
     }
 
-    Tally tally(DeliveryFilter filter) {
+    Tally tally(BulkActions.Request request) {
+        // From the database itself, since it is compared with the times that the database wrote.
+        Instant at = requireNonNullElseGet(
+                request.asOf(),
+                () -> jdbc.sql("select rouse_now() as now")
+                        .query((row, number) -> Rows.time(row, "now"))
+                        .single());
         return new Tally(
-                pages.aggregate(COUNT, listing(filter), (row, number) -> Map.entry(traits(row), row.getInt("count"))));
+                at,
+                atMost(request),
+                pages.aggregate(COUNT, listing(request), (row, number) -> Map.entry(traits(row), row.getInt("count"))));
     }
 
     /** Works in chunks, oldest first so that threads keep their order, and adds up what the action returns. */
-    int apply(DeliveryFilter filter, Predicate<Traits> wanted, ToIntFunction<List<UUID>> action) {
+    int apply(BulkActions.Request request, Predicate<Traits> wanted, ToIntFunction<List<UUID>> action) {
         int count = 0;
         String cursor = null;
         do {
             var paging = new Paging(CHUNK, cursor);
             Page<Match> page = pages.read(
                     TRAITS,
-                    listing(filter).where("id > ?", paging.after(0, UUID::fromString)),
+                    listing(request).where("id > ?", paging.after(0, UUID::fromString)),
                     paging,
                     (row, number) -> new Match(Rows.id(row, "id"), traits(row)),
                     match -> Paging.cursorAt(match.id()));
             count += action.applyAsInt(page.items().stream()
                     .filter(match -> wanted.test(match.traits()))
                     .map(Match::id)
+                    .limit((long) atMost(request) - count)
                     .toList());
             cursor = page.nextCursor();
-        } while (cursor != null);
+        } while (cursor != null && count < atMost(request));
         return count;
     }
 
-    private Listing listing(DeliveryFilter filter) {
-        return deliveries.listing(Caller.ADMIN, filter, "id");
+    private Listing listing(BulkActions.Request request) {
+        Listing listing = deliveries.listing(Caller.ADMIN, request.filter(), "id");
+        Instant asOf = request.asOf();
+        if (asOf == null) {
+            return listing;
+        }
+        return switch (requireNonNull(request.filter().state())) {
+            case RUNNING -> listing.where(WAS_RUNNING, asOf);
+            case QUEUED ->
+                listing.where("id < ?", Ids.floor(asOf.plusMillis(1))).where(WAS_QUEUED, asOf);
+            case RETRYING -> listing.where(WAS_RETRYING, asOf, asOf);
+            default -> listing.where("ended_at <= ?", asOf);
+        };
+    }
+
+    private static int atMost(BulkActions.Request request) {
+        return requireNonNullElse(request.atMost(), Integer.MAX_VALUE);
     }
 
     private static Traits traits(ResultSet row) throws SQLException {

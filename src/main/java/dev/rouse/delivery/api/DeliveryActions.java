@@ -3,7 +3,10 @@ package dev.rouse.delivery.api;
 import dev.rouse.access.Caller;
 import dev.rouse.agent.Agent;
 import dev.rouse.agent.Agents;
+import dev.rouse.agent.Policies;
 import dev.rouse.agent.SendPermissions;
+import dev.rouse.agent.policy.PolicyOverrides;
+import dev.rouse.agent.policy.Rerun;
 import dev.rouse.database.Ids;
 import dev.rouse.delivery.Lineage;
 import dev.rouse.delivery.State;
@@ -35,6 +38,7 @@ public class DeliveryActions {
     private final Chains chains;
     private final Holds holds;
     private final Agents agents;
+    private final Policies policies;
     private final SendPermissions permissions;
 
     DeliveryActions(
@@ -45,6 +49,7 @@ public class DeliveryActions {
             Chains chains,
             Holds holds,
             Agents agents,
+            Policies policies,
             SendPermissions permissions) {
         this.deliveries = deliveries;
         this.manualActions = manualActions;
@@ -53,6 +58,7 @@ public class DeliveryActions {
         this.chains = chains;
         this.holds = holds;
         this.agents = agents;
+        this.policies = policies;
         this.permissions = permissions;
     }
 
@@ -104,7 +110,21 @@ public class DeliveryActions {
 
     private int retryNow(List<UUID> ids) {
         open.retryNow(merged.retryingWith(ids));
-        return open.retryNow(ids);
+        return manualActions.retryNow(ids);
+    }
+
+    /** Whether a retry may repeat work whose agent has not said that this is safe. */
+    public boolean isRiskyToRetry(DeliveryView delivery) {
+        return isRiskyToRetry(
+                Ids.recipientOf(delivery.id()),
+                delivery.lastError() != null && delivery.lastError().mayHaveRun());
+    }
+
+    boolean isRiskyToRetry(int recipientId, boolean mayHaveRun) {
+        return mayHaveRun
+                && policies.resolve(agents.get(recipientId), PolicyOverrides.NONE)
+                                .rerun()
+                        != Rerun.ALWAYS;
     }
 
     public Optional<String> obstacleToRetry(DeliveryView delivery) {

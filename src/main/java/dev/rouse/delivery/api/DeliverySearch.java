@@ -1,6 +1,7 @@
 package dev.rouse.delivery.api;
 
 import dev.rouse.access.Caller;
+import dev.rouse.database.Columns;
 import dev.rouse.database.Ids;
 import dev.rouse.database.Rows;
 import dev.rouse.delivery.api.Deliveries.Order;
@@ -13,9 +14,12 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.text.Normalizer;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -28,6 +32,7 @@ import org.springframework.stereotype.Component;
 public class DeliverySearch {
 
     private static final int MAX_QUERY = 200;
+    private static final int MAX_IDS = 500;
     private static final int CHUNK = 2_000;
     private static final int CHUNKS_PER_PAGE = 20;
     private static final int BESIDE_A_NAME = 500;
@@ -83,6 +88,17 @@ public class DeliverySearch {
         return page.nextCursor() == null && found.resumeAfter() != null
                 ? new Page<>(page.items(), Paging.cursorAt(found.resumeAfter()))
                 : page;
+    }
+
+    /** For the admin. Like any page it ends early once it is large, so some may be missing. */
+    public Map<UUID, DeliveryView> byIds(Collection<UUID> ids) {
+        if (ids.isEmpty()) {
+            return Map.of();
+        }
+        Listing listing =
+                new Listing(List.of("delivery"), "id").where("id = any(?::uuid[])", (Object) Columns.idArray(ids));
+        return deliveries.page(listing, new Paging(MAX_IDS, null)).items().stream()
+                .collect(Collectors.toMap(DeliveryView::id, delivery -> delivery));
     }
 
     private boolean namesSomething(Search search) {

@@ -4,20 +4,27 @@ import dev.rouse.access.Caller;
 import dev.rouse.agent.Agent;
 import dev.rouse.agent.AgentSpec;
 import dev.rouse.database.AfterCommit;
+import dev.rouse.database.Columns;
 import dev.rouse.database.Rows;
 import dev.rouse.json.Json;
 import dev.rouse.web.LongPolls;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
-/** Adds events that are not about one delivery to the activity feed, and reads its attempt records. */
+/** Adds the events that are no outcome of a delivery to the activity feed, and reads its attempt records. */
 @Repository
 public class Events {
 
     public static final String TOPIC = "activity";
+    /** A delivery that had ended was given a fresh round. */
+    public static final String REOPENED = "trigger_reopened";
+    /** A pending retry was made due by hand. */
+    public static final String RETRY_NOW = "trigger_retry_now";
 
     private final JdbcClient jdbc;
     private final LongPolls longPolls;
@@ -36,6 +43,18 @@ public class Events {
                 .param(threadKey)
                 .param(Json.write(detail))
                 .update();
+        AfterCommit.run(() -> longPolls.signal(TOPIC));
+    }
+
+    /** Adds one event for each of these open deliveries. */
+    public void add(String type, Collection<UUID> deliveryIds) {
+        jdbc.sql("""
+            insert into event (feed, at, type, delivery_id, agent_id, sender_id, thread_key, attempt)
+            select (select feed_position()), rouse_now(), ?, id, recipient_id, sender_id, thread_key, attempt
+            from open_delivery
+            where id = any(?::uuid[])
+            order by id
+            """).param(type).param(Columns.idArray(deliveryIds)).update();
         AfterCommit.run(() -> longPolls.signal(TOPIC));
     }
 

@@ -122,8 +122,8 @@ public class OpenDeliveries {
                         .orElse(false);
     }
 
-    /** Runs the pending retries among these now, and returns how many there were. */
-    public int retryNow(Collection<UUID> ids) {
+    /** Runs the pending retries among these now, and returns their ids. */
+    public List<UUID> retryNow(Collection<UUID> ids) {
         return change(ids, row -> row.is(State.RETRYING), row -> {
             row.makeDue(clock.instant());
             signals.send(Signals.Kind.WORK, List.of(row.recipientId()));
@@ -132,8 +132,8 @@ public class OpenDeliveries {
 
     /** False if the attempt is over. */
     public boolean heartbeat(Caller.AttemptId attempt) {
-        return change(List.of(attempt.deliveryId()), row -> row.runs(attempt), row -> row.heartbeat(clock.instant()))
-                > 0;
+        return !change(List.of(attempt.deliveryId()), row -> row.runs(attempt), row -> row.heartbeat(clock.instant()))
+                .isEmpty();
     }
 
     /** Cuts short up to {@code limit} backoffs of an agent that has recovered. */
@@ -158,12 +158,13 @@ public class OpenDeliveries {
                 """).param(asleep.toMillis()).update();
     }
 
-    private int change(Collection<UUID> ids, Predicate<OpenDeliveryRow> which, Consumer<OpenDeliveryRow> change) {
+    private List<UUID> change(
+            Collection<UUID> ids, Predicate<OpenDeliveryRow> which, Consumer<OpenDeliveryRow> change) {
         return transactions.inTransaction(() -> {
             List<OpenDeliveryRow> chosen =
                     rows.findLockedByIdInOrderById(ids).stream().filter(which).toList();
             chosen.forEach(change);
-            return chosen.size();
+            return chosen.stream().map(OpenDeliveryRow::id).toList();
         });
     }
 

@@ -31,6 +31,10 @@ class OpenDeliveryRow {
 
     protected OpenDeliveryRow() {}
 
+    UUID id() {
+        return id;
+    }
+
     int recipientId() {
         return recipientId;
     }

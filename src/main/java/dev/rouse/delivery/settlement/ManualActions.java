@@ -131,7 +131,17 @@ public class ManualActions {
                     List.of(),
                     taken.stream().map(ended -> nextRound(ended, heads, now)).toList());
             keepMayHaveRun(taken);
+            events.add(Events.REOPENED, reopened);
             return reopened;
+        });
+    }
+
+    /** Runs the pending retries among these now. */
+    public int retryNow(Collection<UUID> ids) {
+        return countChanged(() -> {
+            List<UUID> due = open.retryNow(ids);
+            events.add(Events.RETRY_NOW, due);
+            return due;
         });
     }
 

@@ -57,9 +57,12 @@ class InstanceReader {
         this.pages = pages;
     }
 
-    Page<InstanceView> page(UUID workflowId, String task, Paging paging) {
+    Page<InstanceView> page(UUID workflowId, String task, @Nullable TaskState state, Paging paging) {
         Listing listing = new Listing(List.of("instance_outcome"), "index")
                 .where("workflow_id = ? and task = ?", workflowId, task)
+                .where(
+                        state == TaskState.FAILED ? "(state = ? or continued)" : "state = ?",
+                        EnumNames.ofNullable(state))
                 .where("index > ?", paging.<Integer>after(0, Integer::valueOf));
         return pages.read(
                 INSTANCES, listing, paging, InstanceReader::instance, instance -> Paging.cursorAt(instance.index()));

@@ -6,6 +6,7 @@ import dev.rouse.paging.Page;
 import dev.rouse.paging.Paging;
 import dev.rouse.trigger.SendContext;
 import dev.rouse.workflow.plan.WorkflowRequest;
+import dev.rouse.workflow.run.TaskState;
 import dev.rouse.workflow.run.WorkflowState;
 import dev.rouse.workflow.run.WorkflowSummary;
 import io.swagger.v3.oas.annotations.Operation;
@@ -81,9 +82,10 @@ class WorkflowController {
             Caller caller,
             @PathVariable String id,
             @PathVariable String task,
+            @RequestParam @Nullable TaskState state,
             @RequestParam @Nullable Integer limit,
             @RequestParam @Nullable String cursor) {
-        return workflows.instances(caller, id, task, Paging.of(limit, cursor));
+        return workflows.instances(caller, id, task, state, Paging.of(limit, cursor));
     }
 
     @Operation(summary = "Cancel a workflow and its open tasks")

@@ -115,11 +115,11 @@ class WorkflowViews {
                 tasks);
     }
 
-    Page<InstanceView> instances(WorkflowRow row, String task, Paging paging) {
+    Page<InstanceView> instances(WorkflowRow row, String task, @Nullable TaskState state, Paging paging) {
         if (!plans.of(row.id()).tasks().containsKey(task)) {
             throw Problem.notFound("task", task);
         }
-        return instances.page(row.id(), task, paging);
+        return instances.page(row.id(), task, state, paging);
     }
 
     /** A for_each that was cut short still shows its instances' outcomes. */

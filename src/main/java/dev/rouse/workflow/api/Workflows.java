@@ -21,6 +21,7 @@ import dev.rouse.workflow.plan.Task;
 import dev.rouse.workflow.plan.TaskRequest;
 import dev.rouse.workflow.plan.WorkflowRequest;
 import dev.rouse.workflow.run.Plans;
+import dev.rouse.workflow.run.TaskState;
 import dev.rouse.workflow.run.WorkflowEngine;
 import dev.rouse.workflow.run.WorkflowNotices;
 import dev.rouse.workflow.run.WorkflowOverlaps;
@@ -149,8 +150,10 @@ public class Workflows {
         return store.list(caller, state, threadKey, paging);
     }
 
-    public Page<InstanceView> instances(Caller caller, String id, String task, Paging paging) {
-        return views.instances(find(caller, id, rows::findById), task, paging);
+    /** The state {@code failed} also matches failures that were continued. */
+    public Page<InstanceView> instances(
+            Caller caller, String id, String task, @Nullable TaskState state, Paging paging) {
+        return views.instances(find(caller, id, rows::findById), task, state, paging);
     }
 
     public WorkflowView cancel(Caller caller, String id) {

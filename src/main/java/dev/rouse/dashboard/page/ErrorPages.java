@@ -1,4 +1,4 @@
-package dev.rouse.dashboard;
+package dev.rouse.dashboard.page;
 
 import dev.rouse.problem.Problem;
 import dev.rouse.web.Problems;

@@ -1,4 +1,4 @@
-package dev.rouse.dashboard;
+package dev.rouse.dashboard.page;
 
 import java.time.Instant;
 import java.util.List;
@@ -9,12 +9,19 @@ import org.springframework.web.util.UriComponentsBuilder;
  * The request data that every template gets.
  *
  * @param url the page's own path and query
- * @param feedback the outcome of the action that redirected here
+ * @param banner the outcome of the last action
+ * @param keyFile where the admin key is kept, unless the environment gave it
  */
 public record PageContext(
-        String url, Instant now, String csrf, @Nullable Feedback feedback) {
+        String url,
+        Instant now,
+        String csrf,
+        Banners.@Nullable Shown banner,
+        @Nullable String keyFile) {
 
-    public record Feedback(String text, boolean refused) {}
+    public String path() {
+        return url.split("\\?", 2)[0];
+    }
 
     public boolean isFirstPage() {
         return url.equals(pageAt(null));

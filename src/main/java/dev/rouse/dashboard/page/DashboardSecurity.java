@@ -1,40 +1,48 @@
-package dev.rouse.dashboard;
+package dev.rouse.dashboard.page;
 
 import dev.rouse.access.AdminKey;
 import dev.rouse.access.Credentials;
 import dev.rouse.problem.Problem;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import java.util.List;
+import java.io.IOException;
 import org.springframework.boot.web.servlet.DelegatingFilterProxyRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.http.HttpHeaders;
 import org.springframework.security.authentication.BadCredentialsException;
-import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
 import org.springframework.security.config.ObjectPostProcessor;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.authentication.session.NullAuthenticatedSessionStrategy;
+import org.springframework.security.web.context.RequestAttributeSecurityContextRepository;
 import org.springframework.security.web.csrf.CookieCsrfTokenRepository;
+import org.springframework.security.web.csrf.CsrfFilter;
 import org.springframework.security.web.header.HeaderWriterFilter;
 import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWriter.ReferrerPolicy;
 
-/** The login, the session and what browsers may do with a page. */
+/** The login, and what browsers may do with a page. */
 @Configuration(proxyBeanMethods = false)
 class DashboardSecurity {
 
     private static final String CONTENT_POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; "
             + "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
-    private final AdminKey adminKey;
+    private static final String UNDONE = "undone";
 
-    DashboardSecurity(AdminKey adminKey) {
+    private final AdminKey adminKey;
+    private final Logins logins;
+    private final ErrorPages errors;
+
+    DashboardSecurity(AdminKey adminKey, Logins logins, ErrorPages errors) {
         this.adminKey = adminKey;
+        this.logins = logins;
+        this.errors = errors;
     }
 
-    /** Sessions and CSRF are for the pages alone. The API checks bearer keys, and skips these filters. */
+    /** Logins and CSRF are for the pages alone. The API checks bearer keys, and skips these filters. */
     @Bean
     static DelegatingFilterProxyRegistrationBean pagesOnly() {
         var registration = new DelegatingFilterProxyRegistrationBean("springSecurityFilterChain");
@@ -43,29 +51,41 @@ class DashboardSecurity {
     }
 
     @Bean
-    SecurityFilterChain pageRules(HttpSecurity http, ErrorPages errors) {
-        return http.authorizeHttpRequests(requests -> requests.requestMatchers("/login", "/ui/assets/*")
+    SecurityFilterChain pageRules(HttpSecurity http) {
+        return http.authorizeHttpRequests(requests -> requests.requestMatchers("/login", Links.ASSETS + "*")
                         .permitAll()
                         .requestMatchers(this::readsWithAdminKey)
                         .permitAll()
                         .anyRequest()
                         .authenticated())
                 .authenticationManager(this::authenticate)
+                .securityContext(
+                        context -> context.securityContextRepository(new RequestAttributeSecurityContextRepository()))
+                .addFilterBefore(new LoginFilter(logins, errors), CsrfFilter.class)
                 .formLogin(form -> form.loginPage("/login")
                         .passwordParameter("key")
-                        .successHandler((request, response, admin) -> seeOther(response, next(request)))
-                        .failureHandler((request, response, refusal) ->
-                                seeOther(response, Links.to("/login", "refused", "true", "next", next(request)))))
-                .logout(logout ->
-                        logout.logoutSuccessHandler((request, response, admin) -> seeOther(response, "/login")))
+                        .successHandler((request, response, admin) -> logIn(request, response))
+                        .failureHandler((request, response, refusal) -> seeOther(
+                                response,
+                                Links.to(
+                                        "/login",
+                                        "refused",
+                                        "true",
+                                        UNDONE,
+                                        request.getParameter(UNDONE),
+                                        "next",
+                                        next(request)))))
+                .logout(logout -> logout.addLogoutHandler((request, response, admin) -> logins.end(request, response))
+                        .logoutSuccessHandler((request, response, admin) -> seeOther(response, "/login")))
                 .exceptionHandling(refusals -> refusals.authenticationEntryPoint(
                                 (request, response, refusal) -> seeOther(response, loginFor(request)))
-                        .accessDeniedHandler((request, response, refusal) -> errors.write(
-                                Problem.forbidden("That form was out of date, so nothing was changed. "
-                                        + "Go back, reload the page and try again"),
-                                response)))
+                        .accessDeniedHandler((request, response, refusal) -> refuseStaleForm(request, response)))
                 .requestCache(AbstractHttpConfigurer::disable)
-                .csrf(csrf -> csrf.csrfTokenRepository(csrfCookie()))
+                // Neither check may fail in a tab that was opened before another one logged in. A forged login would
+                // need the key.
+                .csrf(csrf -> csrf.csrfTokenRepository(csrfCookie())
+                        .ignoringRequestMatchers("/login")
+                        .sessionAuthenticationStrategy(new NullAuthenticatedSessionStrategy()))
                 .headers(headers -> headers.addObjectPostProcessor(new EagerHeaders()))
                 .headers(headers -> headers.contentSecurityPolicy(policy -> policy.policyDirectives(CONTENT_POLICY))
                         .referrerPolicy(referrer -> referrer.policy(ReferrerPolicy.SAME_ORIGIN))
@@ -85,8 +105,27 @@ class DashboardSecurity {
 
     private Authentication authenticate(Authentication login) {
         return adminKey.identify(String.valueOf(login.getCredentials()).strip())
-                .map(admin -> UsernamePasswordAuthenticationToken.authenticated(admin.name(), null, List.of()))
+                .map(admin -> LoginFilter.admin())
                 .orElseThrow(() -> new BadCredentialsException("Not the admin key"));
+    }
+
+    private void logIn(HttpServletRequest request, HttpServletResponse response) {
+        logins.begin(request, response);
+        if (request.getParameter(UNDONE) != null) {
+            Banners.leave(Banner.refusal("Your login had ended, so nothing was done"), request, response);
+        }
+        seeOther(response, next(request));
+    }
+
+    private void refuseStaleForm(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        if (logins.isLoggedIn(request)) {
+            errors.write(
+                    Problem.forbidden(
+                            "That form was out of date, so nothing was changed. Reload its page and try again"),
+                    response);
+        } else {
+            seeOther(response, loginFor(request));
+        }
     }
 
     private boolean readsWithAdminKey(HttpServletRequest request) {
@@ -96,7 +135,7 @@ class DashboardSecurity {
                         .isPresent();
     }
 
-    // In a cookie, so that nobody can fill the memory with sessions without logging in.
+    // In a cookie, which every node can check.
     private static CookieCsrfTokenRepository csrfCookie() {
         var tokens = new CookieCsrfTokenRepository();
         tokens.setCookieName("rouse_csrf");
@@ -106,7 +145,8 @@ class DashboardSecurity {
 
     private static String loginFor(HttpServletRequest request) {
         String next = reads(request) ? Links.current(request) : next(request);
-        return Links.to("/login", "next", next.equals("/") ? null : next);
+        boolean undone = !reads(request) && !request.getRequestURI().equals("/logout");
+        return Links.to("/login", "next", next.equals("/") ? null : next, UNDONE, undone ? "true" : null);
     }
 
     private static boolean reads(HttpServletRequest request) {

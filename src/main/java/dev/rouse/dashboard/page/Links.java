@@ -1,7 +1,9 @@
-package dev.rouse.dashboard;
+package dev.rouse.dashboard.page;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rouse.json.EnumNames;
+import dev.rouse.workflow.run.TaskState;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.URLEncoder;
 import java.util.StringJoiner;
@@ -12,6 +14,8 @@ import org.springframework.web.util.UriUtils;
 
 /** The addresses of pages. */
 public final class Links {
+
+    static final String ASSETS = "/ui/assets/";
 
     private static final Pattern OWN_PAGE = Pattern.compile("/(ui/[\\w.~/-]*)?(\\?[\\w.~%=&+*:,@/-]*)?");
 
@@ -49,13 +53,30 @@ public final class Links {
         return "/ui/workflows/" + id;
     }
 
+    public static String schedule(String name) {
+        return "/ui/schedules/" + UriUtils.encode(name, UTF_8);
+    }
+
+    public static String hook(String name) {
+        return "/ui/hooks/" + UriUtils.encode(name, UTF_8);
+    }
+
+    public static String instances(UUID workflowId, String task, @Nullable TaskState state) {
+        return to(workflow(workflowId) + "/instances", "task", task, "state", EnumNames.ofNullable(state));
+    }
+
+    /** The deliveries of a trigger. */
+    public static String trigger(UUID id) {
+        return to("/ui/deliveries", "q", id.toString());
+    }
+
     static String current(HttpServletRequest request) {
         String query = request.getQueryString();
         return request.getRequestURI() + (query == null ? "" : "?" + query);
     }
 
     /** The address if it is a dashboard page, and otherwise the overview. This prevents open redirects. */
-    static String ownPage(@Nullable String address) {
+    public static String ownPage(@Nullable String address) {
         return address != null && OWN_PAGE.matcher(address).matches() ? address : "/";
     }
 }

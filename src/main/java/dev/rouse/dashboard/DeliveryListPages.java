@@ -1,0 +1,93 @@
+package dev.rouse.dashboard;
+
+import dev.rouse.access.Caller;
+import dev.rouse.delivery.State;
+import dev.rouse.delivery.api.Deliveries;
+import dev.rouse.delivery.api.DeliveryFilter;
+import dev.rouse.delivery.api.DeliverySearch;
+import dev.rouse.delivery.api.DeliveryView;
+import dev.rouse.delivery.api.FailedDeliveries;
+import dev.rouse.paging.Page;
+import dev.rouse.paging.Paging;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.ModelAndView;
+
+/** The lists of deliveries. */
+@Controller
+@RequestMapping("/ui")
+class DeliveryListPages {
+
+    private static final Set<String> FIELDS_OF_RETRIES = Set.of("state", "to", "from", "category");
+    private static final Paging FEW = new Paging(10, null);
+
+    private final Deliveries deliveries;
+    private final DeliverySearch search;
+    private final FailedDeliveries failed;
+    private final AgentSearch agents;
+
+    DeliveryListPages(Deliveries deliveries, DeliverySearch search, FailedDeliveries failed, AgentSearch agents) {
+        this.deliveries = deliveries;
+        this.search = search;
+        this.failed = failed;
+        this.agents = agents;
+    }
+
+    @GetMapping("/retries")
+    ModelAndView retries(@RequestParam Map<String, String> form) {
+        DeliveryFilter filter = Search.read(form, State.RETRYING);
+        return list(
+                "retries",
+                form,
+                filter,
+                paging -> FIELDS_OF_RETRIES.containsAll(Search.fields(filter).keySet())
+                        ? deliveries.pendingRetries(Caller.ADMIN, filter.to(), filter.from(), filter.category(), paging)
+                        : newest(filter, paging));
+    }
+
+    @GetMapping("/failed")
+    ModelAndView failed(@RequestParam Map<String, String> form) {
+        DeliveryFilter filter = Search.read(form, State.FAILED);
+        return list("failed", form, filter, paging -> failed.latest(Caller.ADMIN, filter, paging));
+    }
+
+    @GetMapping("/deliveries")
+    ModelAndView all(@RequestParam Map<String, String> form) {
+        DeliveryFilter filter = Search.read(form);
+        return list("deliveries", form, filter, paging -> newest(filter, paging));
+    }
+
+    private Page<DeliveryView> newest(DeliveryFilter filter, Paging paging) {
+        return deliveries.list(Caller.ADMIN, filter, Deliveries.Order.NEWEST, paging);
+    }
+
+    private ModelAndView list(
+            String template,
+            Map<String, String> form,
+            DeliveryFilter filter,
+            Function<Paging, Page<DeliveryView>> withoutQuery) {
+        String query = form.getOrDefault("q", "").strip();
+        Paging paging = Paging.of(null, form.get("cursor"));
+        Page<DeliveryView> page = query.isEmpty()
+                ? withoutQuery.apply(paging)
+                : search.find(Caller.ADMIN, filter, query, Deliveries.Order.NEWEST, paging);
+        List<String> similar = page.items().isEmpty() ? similarAgents(filter, query) : List.of();
+        return new ModelAndView(template, "list", new DeliveryList(filter, query, page, similar));
+    }
+
+    private List<String> similarAgents(DeliveryFilter filter, String query) {
+        return Stream.of(query, filter.to(), filter.from())
+                .filter(part -> part != null && !part.isEmpty())
+                .flatMap(part -> agents.namesWith(part, FEW).items().stream())
+                .filter(name -> !name.equals(filter.to()) && !name.equals(filter.from()))
+                .distinct()
+                .toList();
+    }
+}

@@ -1,6 +1,5 @@
 package dev.rouse.agent;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.rouse.json.Checks;
@@ -20,7 +19,7 @@ import tools.jackson.databind.JsonNode;
 /** An HTTP transport's URL and body as templates over the call. */
 public final class RequestShape {
 
-    public record Filled(String url, byte[] body) {}
+    public record Filled(String url, String body) {}
 
     private final UrlTemplate url;
     private final @Nullable Template body;
@@ -59,7 +58,7 @@ public final class RequestShape {
         Checks.length("url", address, HttpChecks.MAX_LENGTH);
         Template template = body;
         String text = template != null ? in("body", () -> template.fill(values)) : sendsCall ? call.text() : "";
-        return new Filled(address, text.getBytes(UTF_8));
+        return new Filled(address, text);
     }
 
     private Stream<Reference> references() {

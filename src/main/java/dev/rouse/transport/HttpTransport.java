@@ -1,5 +1,7 @@
 package dev.rouse.transport;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.rouse.agent.RequestShape;
@@ -84,9 +86,10 @@ public class HttpTransport implements AutoCloseable {
         } catch (Problem problem) {
             return new UnsentCall(attempt, problem);
         }
-        Exchange exchange = send(attempt, transport, Target.of(filled.url()), filled.body());
+        byte[] body = filled.body().getBytes(UTF_8);
+        Exchange exchange = send(attempt, transport, Target.of(filled.url()), body);
         // The attempt's slot covers the call once. A template may repeat its parts.
-        long excess = filled.body().length - call.text().length();
+        int excess = body.length - call.text().length();
         if (excess > OutputMemory.SMALL_BYTES) {
             MemoryBudget.Lease lease = budget.lease(MemoryBudget.Use.CALLS);
             lease.resize(excess);

@@ -2,7 +2,8 @@
 
 send_to_inbox:
   description: >-
-    Send a message to one or more agents. It goes into each inbox, and wakes the recipient unless wake is false. Rouse
+    Send a message to one or more agents, or to the subscribers of a topic.
+    It goes into each inbox, and wakes the recipient unless wake is false. Rouse
     retries transient failures by itself, so do not send it again: if it gives up, a trigger_failed notice arrives in
     your inbox. Give a source_id to make repeating this call safe. Answers at once with the trigger; pass its id to
     get_trigger for the recipients' results. To ask a question, set reply to true and end your turn: the answer wakes

@@ -14,7 +14,6 @@ import dev.rouse.testing.Scratch;
 import dev.rouse.testing.TestDatabase;
 import dev.rouse.testing.TestRouse;
 import dev.rouse.testing.WithSender;
-import java.net.http.HttpHeaders;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -52,7 +51,7 @@ class ShapedCallTest extends WithSender {
         assertThat(text(call.json(), "/text")).isEqualTo("Hi: " + content);
         assertThat(call.body()).endsWith(json("'n':7,'fixed':[1.50,true,null]}"));
         assertThat(call.headers().get("Content-Type")).containsExactly("application/json");
-        new Webhook(secret).verify(call.body(), HttpHeaders.of(call.headers(), (header, value) -> true));
+        assertSigned(call, secret);
     }
 
     @Test
@@ -132,8 +131,7 @@ class ShapedCallTest extends WithSender {
         assertThat(text(agent, "/transport/method")).isEqualTo(upperCase);
         assertThat(requestLines).containsExactly(upperCase + " /wake", upperCase + " /wake");
         assertThat(call.body().isEmpty()).isNotEqualTo(sendsCall);
-        new Webhook(text(agent, "/signing_secret"))
-                .verify(call.body(), HttpHeaders.of(call.headers(), (header, value) -> true));
+        assertSigned(call, text(agent, "/signing_secret"));
     }
 
     @Test
@@ -178,6 +176,18 @@ class ShapedCallTest extends WithSender {
         assertThat(shown).endsWith("/wake/${call.from}?key=(hidden)");
         assertThat(requestLines).containsExactly("POST /wake/" + sender + "?key=x");
         assertThat(service.calls().get(0).body()).isEqualTo(json("{'a':1,'b':{'d':3},'e':'x'}"));
+    }
+
+    @Test
+    void aFallbackHasItsOwnShape() {
+        String spec = json(
+                "{'transport': {'type': 'http', 'url': '%s', 'body': {'first': '${call.content}'}}, 'fallback': {'type': 'http', 'url': '%s/${call.content}', 'method': 'PUT', 'body': {'second': '${call.content}'}}}",
+                recipient(reply(429, "", "Retry-After", "3600")).url(), service.url());
+
+        sendAndAwait("delivered", admin.newAgent(spec), "'content': 'x'");
+
+        assertThat(requestLines).containsExactly("PUT /wake/x");
+        assertThat(service.calls().get(0).body()).isEqualTo(json("{'second':'x'}"));
     }
 
     @Test
@@ -243,6 +253,14 @@ class ShapedCallTest extends WithSender {
             assertThat(text(own.admin().get("agents/slack").expect(200), "/transport/url"))
                     .endsWith("/wake(hidden)/${call.type}");
         }
+    }
+
+    /** The library's verify would also want the time of day, and other tests move this Rouse's clock. */
+    private static void assertSigned(Recipient.Received call, String secret) throws Exception {
+        String id = call.headers().getFirst("webhook-id");
+        long time = Long.parseLong(call.headers().getFirst("webhook-timestamp"));
+        assertThat(call.headers().getFirst("webhook-signature"))
+                .isEqualTo(new Webhook(secret).sign(id, time, call.body()));
     }
 
     private void deliver(Map<String, Object> trigger) {

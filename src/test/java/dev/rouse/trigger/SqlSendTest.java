@@ -19,7 +19,8 @@ import dev.rouse.testing.WithSender;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -77,12 +78,13 @@ class SqlSendTest extends WithSender {
 
     @Test
     void aCommitWakesTheNodes() throws SQLException {
-        var woken = new CountDownLatch(1);
-        NODE.bean(Signals.class).on(Signals.Kind.SQL_SEND, nobody -> woken.countDown());
+        Set<TestRouse> woken = ConcurrentHashMap.newKeySet();
+        Stream.of(NODE, OTHER_NODE)
+                .forEach(node -> node.bean(Signals.class).on(Signals.Kind.SQL_SEND, nobody -> woken.add(node)));
 
         commit(message());
 
-        Eventually.await().until(() -> woken.getCount() == 0);
+        Eventually.await().until(() -> woken.size() == 2);
     }
 
     @Test

@@ -49,6 +49,7 @@ final class Width {
         cases.put("connections", () -> vary("connections: %,d", n -> new Load().connections(n), 1, 512));
         cases.put("slow", () -> vary("%,d agents that take 1 s, 16 at once", Width::slowAgents, 20, 200));
         cases.put("commands", () -> backlogs("%,d commands", commands, 2_000));
+        cases.put("printing", () -> new Printing(options, meter, service(), findings).run());
         cases.put("pull", () -> backlogs("%,d pulled", new Pulls(), 10_000));
         cases.put("for-each", () -> new Workflows(options, service(), findings).forEach());
         cases.put("chain", () -> new Workflows(options, service(), findings).chain());
@@ -74,7 +75,7 @@ final class Width {
 
     private Service service() throws IOException {
         if (warm == null) {
-            warm = rig.startRouseWith(commands.declaration());
+            warm = rig.startRouseWith(commands.declaration() + Printing.DECLARATION);
             meter.warmUp(
                     warm,
                     new Load(),

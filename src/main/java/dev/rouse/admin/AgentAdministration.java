@@ -23,6 +23,7 @@ import dev.rouse.delivery.queue.OpenDeliveries;
 import dev.rouse.delivery.settlement.Holds;
 import dev.rouse.json.Checks;
 import dev.rouse.json.JsonErrors;
+import dev.rouse.manual.OpenQuestions;
 import dev.rouse.paging.Page;
 import dev.rouse.paging.Paging;
 import dev.rouse.problem.Problem;
@@ -49,6 +50,7 @@ public class AgentAdministration implements SmartInitializingSingleton {
     private final SendPermissions permissions;
     private final Holds holds;
     private final Budgets budgets;
+    private final OpenQuestions questions;
     private final OpenDeliveries open;
     private final Membership membership;
     private final Signals signals;
@@ -63,6 +65,7 @@ public class AgentAdministration implements SmartInitializingSingleton {
             SendPermissions permissions,
             Holds holds,
             Budgets budgets,
+            OpenQuestions questions,
             OpenDeliveries open,
             Membership membership,
             Signals signals,
@@ -75,6 +78,7 @@ public class AgentAdministration implements SmartInitializingSingleton {
         this.permissions = permissions;
         this.holds = holds;
         this.budgets = budgets;
+        this.questions = questions;
         this.open = open;
         this.membership = membership;
         this.signals = signals;
@@ -210,7 +214,10 @@ public class AgentAdministration implements SmartInitializingSingleton {
     }
 
     private Agent changeSpec(Agent agent, AgentSpec spec) {
-        store.replace(agent.id(), spec);
+        if (store.replace(agent.id(), spec).spec().awaitsAnswers()
+                != agent.spec().awaitsAnswers()) {
+            questions.putBackInLine(agent.id());
+        }
         return budgets.enforce(agent.id());
     }
 

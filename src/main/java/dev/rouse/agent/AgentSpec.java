@@ -101,6 +101,10 @@ public record AgentSpec(
         return new PolicyOverrides(retry, timeout, rerun, ttl);
     }
 
+    public boolean awaitsAnswers() {
+        return transport instanceof Transport.Manual;
+    }
+
     /** What an agent key is shown. */
     public AgentSpec descriptionOnly() {
         return Json.MAPPER.convertValue(Collections.singletonMap("description", description), AgentSpec.class);

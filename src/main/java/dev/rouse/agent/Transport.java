@@ -31,7 +31,8 @@ import tools.jackson.databind.annotation.JsonDeserialize;
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Transport.Http.class, name = "http"),
     @JsonSubTypes.Type(value = Transport.Command.class, name = "command"),
-    @JsonSubTypes.Type(value = Transport.Pull.class, name = "pull")
+    @JsonSubTypes.Type(value = Transport.Pull.class, name = "pull"),
+    @JsonSubTypes.Type(value = Transport.Manual.class, name = "manual")
 })
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public sealed interface Transport {
@@ -219,6 +220,19 @@ public sealed interface Transport {
 
         @Override
         public Pull mapSecrets(UnaryOperator<String> replace) {
+            return this;
+        }
+    }
+
+    /** A person, or whoever has the agent's key, answers each delivery. */
+    record Manual(@Nullable When failWhen) implements Transport {
+
+        public Manual {
+            FailWhen.check(failWhen);
+        }
+
+        @Override
+        public Manual mapSecrets(UnaryOperator<String> replace) {
             return this;
         }
     }

@@ -4,6 +4,7 @@ import dev.rouse.agent.Agents;
 import dev.rouse.cluster.Membership;
 import dev.rouse.concurrent.BackgroundJobs;
 import dev.rouse.database.Rows;
+import dev.rouse.manual.OpenQuestions;
 import java.time.Duration;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -41,11 +42,19 @@ class WorkScan {
     private final JdbcClient jdbc;
     private final AgentQueues queues;
     private final Agents agents;
+    private final OpenQuestions questions;
 
-    WorkScan(JdbcClient jdbc, AgentQueues queues, Agents agents, Membership membership, BackgroundJobs jobs) {
+    WorkScan(
+            JdbcClient jdbc,
+            AgentQueues queues,
+            Agents agents,
+            OpenQuestions questions,
+            Membership membership,
+            BackgroundJobs jobs) {
         this.jdbc = jdbc;
         this.queues = queues;
         this.agents = agents;
+        this.questions = questions;
         membership.onChange(jobs.adaptive(Duration.ofSeconds(1), "work-scan", this::scan)::wake);
     }
 
@@ -53,6 +62,7 @@ class WorkScan {
         jdbc.sql(FRONTS).query(row -> {
             agents.forgetUnless(row.getInt("recipient_id"), row.getLong("revision"));
             queues.remind(row.getInt("recipient_id"), Rows.time(row, "due_at"));
+            questions.remind(row.getInt("recipient_id"), Rows.time(row, "due_at"));
         });
     }
 }

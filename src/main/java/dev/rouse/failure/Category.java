@@ -16,13 +16,15 @@ public enum Category {
     CONTRACT,
     UNKNOWN,
     INTERRUPTED,
-    EXPIRED;
+    EXPIRED,
+    /** The answer of a manual agent was no. */
+    REFUSED;
 
     /** Whether failures of this kind pass by themselves. */
     public boolean passes() {
         return switch (this) {
             case TIMEOUT, NETWORK, RATE_LIMIT, CAPACITY, CRASH -> true;
-            case QUOTA, AUTH, INVALID, CONFIG, CONTRACT, UNKNOWN, INTERRUPTED, EXPIRED -> false;
+            case QUOTA, AUTH, INVALID, CONFIG, CONTRACT, UNKNOWN, INTERRUPTED, EXPIRED, REFUSED -> false;
         };
     }
 

@@ -40,9 +40,14 @@ public record RawJson(@JsonValue @JsonRawValue String text) {
         return isString() ? Json.read(text, String.class) : text;
     }
 
+    /** The same for values that differ only in key order and spelling. */
+    public long fingerprint() {
+        return Fingerprints.of(text);
+    }
+
     /** Whether the two differ at most in key order and spelling. It hashes, since a tree can take 30 times the memory. */
     public boolean sameValueAs(RawJson other) {
-        return equals(other) || Fingerprints.of(text) == Fingerprints.of(other.text);
+        return equals(other) || fingerprint() == other.fingerprint();
     }
 
     static final class Reader extends ValueDeserializer<RawJson> {

@@ -50,6 +50,8 @@ public class Retention {
                 delete from attempt_output using gone where delivery_id between first and last
             ), sessions as (
                 delete from attempt_session using gone where delivery_id between first and last
+            ), answers as (
+                delete from answer using gone where delivery_id between first and last
             ), events as (
                 delete from event using gone where delivery_id between first and last
             )

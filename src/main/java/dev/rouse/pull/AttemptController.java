@@ -55,14 +55,14 @@ class AttemptController {
         return reports.heartbeat(caller, id);
     }
 
-    @Operation(summary = "Report success (attempt token)")
+    @Operation(summary = "Report success (attempt token), or answer for a manual agent")
     @PostMapping("/deliveries/{id}/complete")
     AttemptReported complete(
             Caller caller, @PathVariable String id, @RequestBody(required = false) @Nullable Completion completion) {
         return reports.complete(caller, id, completion == null ? null : completion.result());
     }
 
-    @Operation(summary = "Report failure, with a failure envelope (attempt token)")
+    @Operation(summary = "Report failure, with a failure envelope (attempt token), or refuse for a manual agent")
     @PostMapping("/deliveries/{id}/fail")
     AttemptReported fail(
             Caller caller, @PathVariable String id, @RequestBody(required = false) @Nullable FailureReport report) {

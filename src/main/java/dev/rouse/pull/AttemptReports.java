@@ -17,23 +17,27 @@ import dev.rouse.delivery.queue.Triggers;
 import dev.rouse.delivery.settlement.Settlement;
 import dev.rouse.delivery.settlement.Transition;
 import dev.rouse.failure.Output;
+import dev.rouse.failure.Verdict;
 import dev.rouse.failure.classifier.Classifier;
 import dev.rouse.failure.classifier.Evidence;
 import dev.rouse.json.Json;
 import dev.rouse.json.RawJson;
+import dev.rouse.manual.Answers;
 import dev.rouse.problem.Problem;
 import dev.rouse.template.When;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** What recipients say of their own attempts. These are plain writes, so any node takes them. */
+/** What recipients say of their own attempts, and manual agents of their deliveries. These are plain writes, so any node takes them. */
 @Component
 public class AttemptReports {
 
     private final OpenDeliveries open;
+    private final Answers answers;
     private final Settlement settlement;
     private final Events events;
     private final Triggers triggers;
@@ -44,6 +48,7 @@ public class AttemptReports {
 
     AttemptReports(
             OpenDeliveries open,
+            Answers answers,
             Settlement settlement,
             Events events,
             Triggers triggers,
@@ -52,6 +57,7 @@ public class AttemptReports {
             ConnectionPools pools,
             DatabaseClock clock) {
         this.open = open;
+        this.answers = answers;
         this.settlement = settlement;
         this.events = events;
         this.triggers = triggers;
@@ -70,6 +76,15 @@ public class AttemptReports {
     }
 
     public AttemptReported complete(Caller caller, String deliveryId, @Nullable RawJson result) {
+        if (answers.comeFrom(caller)) {
+            return answer(
+                    caller,
+                    deliveryId,
+                    Collections.singletonMap("result", result),
+                    delivery -> meansFailure(delivery, result)
+                            ? new Outcome.Failed(delivery, Answers.refusal(caller, plain(result), null, null))
+                            : new Outcome.Succeeded(delivery, result, false));
+        }
         Caller.AttemptId attempt = attemptOf(caller, deliveryId);
         return settle(attempt, delivery -> completion(delivery, result))
                 .or(() -> events.succeeded(attempt) ? Optional.of(State.DELIVERED) : Optional.empty())
@@ -78,6 +93,11 @@ public class AttemptReports {
     }
 
     public AttemptReported fail(Caller caller, String deliveryId, FailureReport report) {
+        if (answers.comeFrom(caller)) {
+            Verdict refusal = Answers.refusal(
+                    caller, plain(report.error()), plain(report.errorType()), plain(report.errorCode()));
+            return answer(caller, deliveryId, report, delivery -> new Outcome.Failed(delivery, refusal));
+        }
         Output said = Output.of(Json.write(report));
         Caller.AttemptId attempt = attemptOf(caller, deliveryId);
         return settle(attempt, delivery -> failure(delivery, said))
@@ -85,10 +105,24 @@ public class AttemptReports {
                 .orElseThrow(AttemptReports::over);
     }
 
-    private Outcome completion(OpenDelivery delivery, @Nullable RawJson result) {
+    private AttemptReported answer(
+            Caller caller, String deliveryId, Object said, Function<OpenDelivery, Outcome> outcome) {
+        State state = pools.asDispatch(() -> answers.give(caller, deliveryId, RawJson.of(said), outcome));
+        return new AttemptReported(Ids.parse("delivery", deliveryId), state);
+    }
+
+    private static @Nullable String plain(@Nullable RawJson value) {
+        return value == null ? null : value.plainText();
+    }
+
+    private boolean meansFailure(OpenDelivery delivery, @Nullable RawJson result) {
         Transport transport = agents.get(delivery.recipientId()).transport(delivery.via());
         When failWhen = transport == null ? null : transport.failWhen();
-        return failWhen != null && new FailWhen(failWhen).matches(result)
+        return failWhen != null && new FailWhen(failWhen).matches(result);
+    }
+
+    private Outcome completion(OpenDelivery delivery, @Nullable RawJson result) {
+        return meansFailure(delivery, result)
                 ? failure(delivery, Output.of(result == null ? "" : result.plainText()))
                 : new Outcome.Succeeded(delivery, result, false);
     }

@@ -65,7 +65,7 @@ transport_missing:
   detail: 'Agent lumen has a transport, which this would remove. Give it again, use PATCH to change single fields, or send "transport": null'
 delivery_ended:
   status: 409
-  meaning: The delivery ended before it could be canceled.
+  meaning: The delivery ended before it could be canceled or answered.
   detail: The delivery has already ended as delivered
 workflow_ended:
   status: 409
@@ -83,6 +83,14 @@ attempt_over:
   status: 409
   meaning: The token's attempt has ended, or was superseded or canceled.
   detail: This attempt has ended, or was superseded or canceled; stop working on it
+already_answered:
+  status: 409
+  meaning: A manual agent's delivery has a different answer, which stands.
+  detail: admin has already given a different answer, and the delivery is delivered
+attempt_running:
+  status: 409
+  meaning: The agent became manual while an attempt ran. Answer once that has ended.
+  detail: An attempt by the agent's earlier transport still runs for this delivery or its thread
 body_too_large:
   status: 413
   meaning: The body is over 1 MiB, or 8 MiB for a batch.

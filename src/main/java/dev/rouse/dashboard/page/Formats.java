@@ -121,6 +121,7 @@ public final class Formats {
             case MERGE -> "Waiting for its thread to fall quiet";
             case CONCURRENCY -> "Every slot of its agent is busy";
             case RATE_LIMIT -> "Its agent is at its rate limit";
+            case ANSWER -> "It waits for a person's answer";
             case NO_TRANSPORT -> "Its agent has lost its transport";
             case NO_NODE -> "No live node declares its agent's command";
         };

@@ -14,12 +14,17 @@ public enum HeldBy {
     MERGE,
     CONCURRENCY,
     RATE_LIMIT,
+    /** The agent is manual. */
+    ANSWER,
     /** The agent lost its transport after the delivery was accepted. */
     NO_TRANSPORT,
     /** No live node declares the agent's command. */
     NO_NODE;
 
     public static @Nullable HeldBy holdOf(Agent agent, Instant now) {
+        if (agent.spec().awaitsAnswers()) {
+            return ANSWER;
+        }
         return switch (agent.blockedBy(now)) {
             case PAUSED -> PAUSED;
             case THROTTLED -> THROTTLED;

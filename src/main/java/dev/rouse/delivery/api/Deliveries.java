@@ -76,6 +76,7 @@ public class Deliveries {
                   from open_delivery where id = :id and node is not null) as a
                 left join attempt_session using (delivery_id, serial)
                 left join attempt_usage using (delivery_id, serial)
+                left join answer using (delivery_id, serial)
             order by serial
             """;
 
@@ -203,6 +204,7 @@ public class Deliveries {
                         row.getObject("merged_into", UUID.class),
                         row.getString("session_id"),
                         row.getArray("denied_tools") == null ? null : Rows.list(row, "denied_tools", String.class),
+                        row.getString("answered_by"),
                         usageIn(row),
                         Json.readIfPresent(row.getString("error"), Failure.class)))
                 .list();

@@ -65,6 +65,9 @@ public record DeliveryView(
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             List<String> deniedTools,
 
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String answeredBy,
+
             @Nullable Usage usage,
 
             @Nullable Failure error) {}

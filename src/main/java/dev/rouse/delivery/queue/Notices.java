@@ -61,7 +61,8 @@ public class Notices {
     }
 
     private NewDelivery address(Origin origin, Agent reader, boolean wake, Message message) {
-        boolean wakes = wake && chains.tryAdmit(origin.lineage(), 1);
+        // These ask for no answer, so a manual agent only finds them in its inbox.
+        boolean wakes = wake && !reader.spec().awaitsAnswers() && chains.tryAdmit(origin.lineage(), 1);
         DeliveryOptions options = wakes ? DeliveryOptions.USUAL : DeliveryOptions.INBOX_ONLY;
         return writer.address(Trigger.mint(origin, message, options, clock.instant()), reader);
     }

@@ -1,6 +1,7 @@
 package dev.rouse.delivery.settlement;
 
 import dev.rouse.access.Caller;
+import dev.rouse.agent.Agents;
 import dev.rouse.database.Columns;
 import dev.rouse.database.Rows;
 import dev.rouse.database.Signals;
@@ -51,20 +52,24 @@ class ReadMarks {
             """;
 
     private final OpenDeliveries open;
+    private final Agents agents;
     private final Signals signals;
     private final JdbcClient jdbc;
 
-    ReadMarks(OpenDeliveries open, Signals signals, JdbcClient jdbc) {
+    ReadMarks(OpenDeliveries open, Agents agents, Signals signals, JdbcClient jdbc) {
         this.open = open;
+        this.agents = agents;
         this.signals = signals;
         this.jdbc = jdbc;
     }
 
-    /** A running delivery is left to its attempt, and one whose result a workflow or its sender awaits is left to run. */
+    /** A running delivery is left to its attempt. A task, one with reply and a manual one need their answer, and go on. */
     Marked mark(Collection<UUID> ids) {
         List<Outcome.Read> waiting = open.lock(ids).stream()
-                .filter(delivery ->
-                        delivery.state() != State.RUNNING && delivery.workflowId() == null && !delivery.reply())
+                .filter(delivery -> delivery.state() != State.RUNNING
+                        && delivery.workflowId() == null
+                        && !delivery.reply()
+                        && !agents.get(delivery.recipientId()).spec().awaitsAnswers())
                 .map(Outcome.Read::new)
                 .toList();
         return new Marked(

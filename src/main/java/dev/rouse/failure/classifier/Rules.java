@@ -62,7 +62,7 @@ public final class Rules {
         if (category == null) {
             throw new IllegalArgumentException(name + ".category: is required");
         }
-        if (category == Category.INTERRUPTED || category == Category.EXPIRED) {
+        if (category == Category.INTERRUPTED || category == Category.EXPIRED || category == Category.REFUSED) {
             throw new IllegalArgumentException(name + ".category: only Rouse itself can find a delivery " + category);
         }
         if (rule.errorType() != null && rule.errorType().isBlank()) {

@@ -17,7 +17,7 @@ public enum FailureKind {
         return switch (failure.category()) {
             case TIMEOUT -> failure.rule().equals("deadline") ? TIMEOUT : HANDLER_TRANSIENT;
             case NETWORK, RATE_LIMIT, CAPACITY, CRASH -> HANDLER_TRANSIENT;
-            case INVALID, CONFIG, QUOTA, EXPIRED -> HANDLER_TERMINAL;
+            case INVALID, CONFIG, QUOTA, EXPIRED, REFUSED -> HANDLER_TERMINAL;
             case UNKNOWN, INTERRUPTED -> EXECUTION_UNKNOWN;
             case AUTH -> AUTHORIZATION;
             case CONTRACT -> HANDLER_CONTRACT;

@@ -44,6 +44,7 @@ class PackageOrderTest {
             "delivery.alert",
             "delivery.settlement",
             "cluster",
+            "manual",
             "delivery.api",
             "maintenance",
             "session",

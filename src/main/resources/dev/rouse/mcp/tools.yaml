@@ -31,6 +31,7 @@ complete_delivery:
   description: >-
     End a delivery to you as a success. If Rouse started you, simply finishing does the same, with your final answer as
     the result; call this to fix the result earlier. It is final, and the sender gets the result if it asked for a reply.
+    If your agent is a manual one, this is how you answer a message in your inbox.
   arguments:
     id: &ownDelivery The delivery's id. Leave it out for the one that Rouse started you for.
     result: Your answer.
@@ -38,7 +39,8 @@ complete_delivery:
 fail_delivery:
   description: >-
     End a delivery to you as a failure, when you cannot do what it asks. If Rouse started you, your run is stopped at
-    once. Rouse retries a transient failure later, and otherwise tells the sender.
+    once. Rouse retries a transient failure later, and otherwise tells the sender. If your agent is a manual one, this is
+    a final refusal.
   arguments:
     id: *ownDelivery
     error: What went wrong, for the sender to read.

@@ -125,7 +125,7 @@ getInbox:
     type: Only messages of this type.
     thread_key: *onlyThread
 markRead:
-  description: A workflow task, or a message with `reply`, is left to run. Marks made with an attempt's key count once that attempt succeeds.
+  description: A workflow task, a message with `reply` and one that awaits a manual answer stay open. Marks made with an attempt's key count once that attempt succeeds.
   replies: {200: What was marked.}
   example: {ids: [01a2dc28-7e1c-75ac-83d1-104200000004]}
 listThreads:
@@ -152,12 +152,13 @@ heartbeat:
   parameters: *delivery
 complete:
   replies: {200: "The delivery is delivered, now or by an earlier report."}
-  problems: *reporting
+  problems: &answering [forbidden, attempt_over, already_answered, attempt_running, delivery_ended]
   parameters: *delivery
   example: {result: {approved: true}}
 fail:
+  description: For a manual agent it is final, with the category `refused`.
   replies: {200: The delivery is now retrying or failed.}
-  problems: *reporting
+  problems: *answering
   parameters: *delivery
   body: FailureEnvelope
   example: {success: false, error: The workspace is locked, retryable: true, retry_after: 30}

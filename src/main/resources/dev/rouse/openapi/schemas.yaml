@@ -3,6 +3,7 @@
 # What a field or parameter means wherever nothing else is said.
 fields:
   Idempotency-Key: Another way to give `source_id`, quoted or bare.
+  answered_by: Whose key gave the answer, for a manual agent. Either that agent's name or `admin`.
   attempt: The attempts counted so far, a running one included.
   category: The kind of failure.
   budget: What its coding CLI may spend. Once that is spent the agent is throttled. Only in rouse.yaml.
@@ -246,6 +247,8 @@ derived:
       directory: The folder it runs in.
       env: Further environment variables. Their values are never shown.
       isolate: "`false` runs it without isolation, as `sudo` needs. By default it is isolated where Linux allows that."
+  TransportManual:
+    description: Each delivery waits until the agent's key or the admin's answers it with complete or fail.
   TransportPull:
     description: The agent claims its work.
   Rule:

@@ -17,7 +17,7 @@ final class Options {
     static final String USAGE = """
             bench/run [WORKLOAD...]     Rouse against db-scheduler: one ten retry latency hang lateness
             bench/run width [CASE...]   idle source-id threads batches payload connections slow commands pull
-                                        printing for-each chain hooks schedules nodes agents
+                                        printing for-each chain hooks schedules sql nodes topics agents
             bench/run full-tables [throughput] [reads]   on millions of rows
             bench/run soak              a long full load, with retention and a long transaction
             bench/run small-heap        -Xmx256m under a large backlog, then an overload

@@ -55,8 +55,10 @@ final class Width {
         cases.put("chain", () -> new Workflows(options, service(), findings).chain());
         cases.put("hooks", this::hooks);
         cases.put("schedules", () -> new Schedules(options, rig, service(), findings).run());
+        cases.put("sql", () -> new SqlSends(options, service(), findings).run());
         cases.put("nodes", this::twoNodes);
-        // Last, since its agents stay.
+        // Last, since their agents stay.
+        cases.put("topics", () -> new Topics(options, service(), findings).run());
         cases.put("agents", () -> vary("agents: %,d", n -> new Load().agents(n), 1, options.scaled(100_000)));
         return cases;
     }

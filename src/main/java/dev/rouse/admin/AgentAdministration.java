@@ -19,6 +19,7 @@ import dev.rouse.cluster.Membership;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.database.RetryingTransactions;
 import dev.rouse.database.Signals;
+import dev.rouse.delivery.queue.MergedDeliveries;
 import dev.rouse.delivery.queue.OpenDeliveries;
 import dev.rouse.delivery.settlement.Holds;
 import dev.rouse.json.Checks;
@@ -29,6 +30,7 @@ import dev.rouse.paging.Paging;
 import dev.rouse.problem.Problem;
 import dev.rouse.usage.Budgets;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -52,6 +54,7 @@ public class AgentAdministration implements SmartInitializingSingleton {
     private final Budgets budgets;
     private final OpenQuestions questions;
     private final OpenDeliveries open;
+    private final MergedDeliveries merged;
     private final Membership membership;
     private final Signals signals;
     private final RetryingTransactions transactions;
@@ -67,6 +70,7 @@ public class AgentAdministration implements SmartInitializingSingleton {
             Budgets budgets,
             OpenQuestions questions,
             OpenDeliveries open,
+            MergedDeliveries merged,
             Membership membership,
             Signals signals,
             RetryingTransactions transactions,
@@ -80,6 +84,7 @@ public class AgentAdministration implements SmartInitializingSingleton {
         this.budgets = budgets;
         this.questions = questions;
         this.open = open;
+        this.merged = merged;
         this.membership = membership;
         this.signals = signals;
         this.transactions = transactions;
@@ -214,6 +219,9 @@ public class AgentAdministration implements SmartInitializingSingleton {
     }
 
     private Agent changeSpec(Agent agent, AgentSpec spec) {
+        if (!Objects.equals(agent.spec().merge(), spec.merge())) {
+            merged.reconsiderAll(agent.id());
+        }
         if (store.replace(agent.id(), spec).spec().awaitsAnswers()
                 != agent.spec().awaitsAnswers()) {
             questions.putBackInLine(agent.id());

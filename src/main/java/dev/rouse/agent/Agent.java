@@ -118,8 +118,4 @@ public record Agent(
                 ? command.idleTimeout()
                 : spec.idleTimeout();
     }
-
-    public @Nullable Duration idleTimeout() {
-        return idleTimeout(Via.TRANSPORT);
-    }
 }

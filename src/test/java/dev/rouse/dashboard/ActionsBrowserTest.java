@@ -128,8 +128,8 @@ class ActionsBrowserTest extends WithBrowser {
 
         browser.awaitText(".feedback", "nothing was done");
         browser.awaitTrue("!document.querySelector('[aria-disabled]')");
- browser.run("document.querySelector('" + button + "').scrollIntoView({block: 'center'})");
- browser.driver().findElement(By.cssSelector(button)).click();
+        browser.run("document.querySelector('" + button + "').scrollIntoView({block: 'center'})");
+        browser.driver().findElement(By.cssSelector(button)).click();
         browser.awaitText(".feedback", "Canceled", "Meant");
         assertThat(List.of(meant, newer)).extracting(this::stateOf).containsExactly("canceled", "queued");
     }

@@ -284,6 +284,15 @@ class MergeTest extends WithSender {
     }
 
     @Test
+    void takingQuietAwayEndsTheWait() {
+        Worker worker = workers.with(QUIET);
+        String id = worker.send(THREAD);
+        assertThat(worker.findsNothing()).isTrue();
+        admin.call("PATCH", "agents/" + worker.name(), json("{'merge': null}")).expect(200);
+        assertThat(worker.claim().id()).isEqualTo(id);
+    }
+
+    @Test
     void threadsThatWaitForQuietDoNotHoldUpOtherWork() {
         Worker worker = workers.with(QUIET, "'concurrency': 1");
         IntStream.range(0, 20).forEach(n -> worker.send("'thread_key': 'thread-" + n + "'"));

@@ -161,9 +161,9 @@ final class Checker {
         }
     }
 
-/** The retry of a merged call begins with its oldest message again. */
-private static boolean goesBack(Call last, Call next) {
-boolean retry = last.answeredId().equals(next.answeredId()) && last.attempt() < next.attempt();
-return last.place() > next.place() && !retry;
-}
+    /** The retry of a merged call begins with its oldest message again. */
+    private static boolean goesBack(Call last, Call next) {
+        boolean retry = last.answeredId().equals(next.answeredId()) && last.attempt() < next.attempt();
+        return last.place() > next.place() && !retry;
+    }
 }

@@ -240,7 +240,9 @@ public class Deliveries {
                     row.getInt("attempt"),
                     row.getInt("max_attempts"),
                     dueAt,
-                    dueAt == null ? null : reasons.of(id, recipient, dueAt, row.getBoolean("follows")),
+                    dueAt == null
+                            ? null
+                            : reasons.of(id, recipient, row.getString("thread_key"), dueAt, row.getBoolean("follows")),
                     row.getObject("merged_into", UUID.class),
                     Json.readIfPresent(row.getString("last_error"), Failure.class),
                     RawJson.ofStored(row.getString("result")),

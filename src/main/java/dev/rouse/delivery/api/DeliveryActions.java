@@ -109,7 +109,7 @@ public class DeliveryActions {
     }
 
     private int retryNow(List<UUID> ids) {
-        open.retryNow(merged.retryingWith(ids));
+        open.retryNow(merged.sharingCallWith(ids));
         return manualActions.retryNow(ids);
     }
 

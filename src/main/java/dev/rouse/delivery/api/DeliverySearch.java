@@ -36,6 +36,8 @@ public class DeliverySearch {
     private static final int CHUNK = 2_000;
     private static final int CHUNKS_PER_PAGE = 20;
     private static final int BESIDE_A_NAME = 500;
+    /** Marks a cursor that is past the deliveries which the query names. */
+    private static final String IN_TEXT = "~";
 
     // A trigger's deliveries follow one another, and only the first of them carries its text. It is matched here, since
     // the database holds it as bytes, and may know no letter case beyond ASCII.
@@ -73,11 +75,14 @@ public class DeliverySearch {
         }
         Checks.length("q", query, MAX_QUERY);
         var search = new Search(caller, filter, query.strip());
-        UUID after = paging.after(0, UUID::fromString);
-        if (namesSomething(search)) {
-            List<UUID> recent = matchText(search, Order.NEWEST, null, BESIDE_A_NAME, BESIDE_A_NAME, 1)
-                    .ids();
-            return deliveries.page(named(search, order, after, recent), paging);
+        UUID after = paging.after(0, cursor -> UUID.fromString(cursor.replace(IN_TEXT, "")));
+        boolean inText = Boolean.TRUE.equals(paging.after(0, cursor -> cursor.startsWith(IN_TEXT)));
+        if (!inText && namesSomething(search)) {
+            Matches first = matchText(search, order, null, BESIDE_A_NAME, BESIDE_A_NAME, 1);
+            Page<DeliveryView> page = deliveries.page(named(search, order, after, first.ids()), paging);
+            boolean asItIs =
+                    page.nextCursor() != null || Ids.tryParse(search.text()).isPresent();
+            return asItIs ? page : goingOn(page, first.resumeAfter());
         }
         Matches found = matchText(search, order, after, paging.limit(), CHUNK, CHUNKS_PER_PAGE);
         Page<DeliveryView> page = found.ids().isEmpty()
@@ -85,9 +90,15 @@ public class DeliverySearch {
                 : deliveries.page(
                         deliveries.listing(caller, filter, order, after).whereIndexed("id in (?)", found.ids()),
                         paging);
-        return page.nextCursor() == null && found.resumeAfter() != null
-                ? new Page<>(page.items(), Paging.cursorAt(found.resumeAfter()))
-                : page;
+        return goingOn(
+                page,
+                page.nextCursor() == null
+                        ? found.resumeAfter()
+                        : page.items().get(page.items().size() - 1).id());
+    }
+
+    private static Page<DeliveryView> goingOn(Page<DeliveryView> page, @Nullable UUID after) {
+        return new Page<>(page.items(), after == null ? null : Paging.cursorAt(IN_TEXT + after));
     }
 
     /** For the admin. Like any page it ends early once it is large, so some may be missing. */
@@ -131,7 +142,10 @@ public class DeliverySearch {
                     select,
                     deliveries.listing(search.caller(), search.filter(), order, after),
                     chunk,
-                    (row, number) -> new Read(Rows.id(row, "id"), mentions(row, words), row.getBoolean("has_next")));
+                    (row, number) -> new Read(
+                            Rows.id(row, "id"),
+                            !search.text().equals(row.getString("source_id")) && mentions(row, words),
+                            row.getBoolean("has_next")));
             UUID matching = null;
             for (Read row : rows) {
                 UUID trigger = Ids.triggerOf(row.id());

@@ -9,9 +9,8 @@ import dev.rouse.delivery.admission.TableAdmission;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +20,11 @@ final class WaitReasons {
     // Longer than a node takes to start a delivery that nothing holds.
     private static final Duration OVERDUE = Duration.ofSeconds(2);
 
+    /** @param key a thread, or the id of a delivery that has none */
+    private record Conversation(int agentId, Object key) {}
+
     private final Map<Integer, Admission> byAgent = new HashMap<>();
-    private final Set<UUID> awaitingQuiet = new HashSet<>();
+    private final Map<Conversation, List<UUID>> awaitingQuiet = new HashMap<>();
     private final TableAdmission admission;
     private final CallPlanner planner;
     private final ClusterView cluster;
@@ -36,15 +38,15 @@ final class WaitReasons {
     }
 
     @Nullable
-    HeldBy of(UUID id, Agent agent, Instant dueAt, boolean followsInThread) {
+    HeldBy of(UUID id, Agent agent, @Nullable String threadKey, Instant dueAt, boolean followsInThread) {
         HeldBy hold = HeldBy.holdOf(agent, now);
         if (hold != null) {
             return hold;
         }
-        if (!awaitingQuiet.contains(id)) {
-            awaitingQuiet.addAll(planner.awaitingQuiet(agent, id, now));
-        }
-        if (awaitingQuiet.contains(id)) {
+        var conversation = new Conversation(agent.id(), threadKey == null ? id : threadKey);
+        if (awaitingQuiet
+                .computeIfAbsent(conversation, absent -> planner.awaitingQuiet(agent, id, now))
+                .contains(id)) {
             return HeldBy.MERGE;
         }
         if (dueAt.isAfter(now)) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
@@ -154,8 +155,19 @@ public class MergedDeliveries {
                 """).param(Columns.idArray(deliveredIds)).update();
     }
 
-    /** The deliveries that are to be retried together with these, which are not among them. */
-    public List<UUID> retryingWith(Collection<UUID> ids) {
+    /** Locks the rest of their calls as well, so that it takes its locks in the order in which an outcome does. */
+    public List<OpenDelivery> lockWithTheirCalls(Collection<UUID> ids) {
+        Set<UUID> wanted = Set.copyOf(ids);
+        return open
+                .lock(Stream.concat(ids.stream(), sharingCallWith(wanted).stream())
+                        .toList())
+                .stream()
+                .filter(delivery -> wanted.contains(delivery.id()))
+                .toList();
+    }
+
+    /** The other deliveries in the merged calls of these. */
+    public List<UUID> sharingCallWith(Collection<UUID> ids) {
         List<UUID> callIds = open.find(ids).stream()
                 .map(OpenDelivery::mergedInto)
                 .filter(Objects::nonNull)

@@ -16,6 +16,7 @@ import dev.rouse.delivery.State;
 import dev.rouse.delivery.Trigger;
 import dev.rouse.delivery.queue.Chains;
 import dev.rouse.delivery.queue.Events;
+import dev.rouse.delivery.queue.MergedDeliveries;
 import dev.rouse.delivery.queue.OpenDeliveries;
 import dev.rouse.delivery.queue.TriggerWriter;
 import dev.rouse.delivery.queue.Triggers;
@@ -63,6 +64,7 @@ public class ManualActions {
     }
 
     private final OpenDeliveries open;
+    private final MergedDeliveries merged;
     private final Settlement settlement;
     private final ReadMarks readMarks;
     private final Events events;
@@ -76,6 +78,7 @@ public class ManualActions {
 
     ManualActions(
             OpenDeliveries open,
+            MergedDeliveries merged,
             Settlement settlement,
             ReadMarks readMarks,
             Events events,
@@ -87,6 +90,7 @@ public class ManualActions {
             JdbcClient jdbc,
             DatabaseClock clock) {
         this.open = open;
+        this.merged = merged;
         this.settlement = settlement;
         this.readMarks = readMarks;
         this.events = events;
@@ -101,8 +105,9 @@ public class ManualActions {
 
     /** Cancels those that are open. */
     public int cancel(Collection<UUID> ids) {
-        return countChanged(() -> idsOf(settlement.settleFromOutside(
-                open.lock(ids).stream().map(Outcome.Canceled::new).toList())));
+        return countChanged(() -> idsOf(settlement.settleFromOutside(merged.lockWithTheirCalls(ids).stream()
+                .map(Outcome.Canceled::new)
+                .toList())));
     }
 
     /** One that still waits ends as stored, without running. The marks of an attempt count only if it succeeds. */

@@ -9,6 +9,7 @@ import dev.rouse.testing.Recipient;
 import dev.rouse.testing.Scratch;
 import dev.rouse.testing.WithSender;
 import java.net.URLEncoder;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
@@ -55,6 +56,19 @@ class DeliverySearchTest extends WithSender {
         String named = send(reader, "'source_id': 'msg-81'");
         String mentioning = send(reader, "'content': 'Did MSG-81 arrive?'");
         assertThat(found(api, "msg-81")).containsExactly(mentioning, named);
+    }
+
+    @Test
+    void aSourceIdDoesNotHideOlderText() {
+        String mentioning = send(reader, "'content': 'Please deploy'");
+        api.post(
+                        "triggers/batch",
+                        "{\"triggers\": [" + String.join(",", Collections.nCopies(600, trigger(reader))) + "]}")
+                .expect(202);
+        String named = send(reader, "'source_id': 'deploy'");
+        assertThat(allPages(api, "deliveries?q=deploy"))
+                .map(item -> item.path("id").asString())
+                .containsExactly(named, mentioning);
     }
 
     @ParameterizedTest

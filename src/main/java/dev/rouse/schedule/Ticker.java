@@ -53,7 +53,9 @@ class Ticker {
     private final RetryingTransactions transactions;
     private final DatabaseClock clock;
     private final BackgroundLoop loop;
-    private @Nullable Instant runningSince;
+    private final BackgroundLoop helper;
+    private volatile @Nullable Instant runningSince;
+    private volatile boolean isCrowded;
 
     Ticker(
             ScheduleStore store,
@@ -68,6 +70,8 @@ class Ticker {
         this.transactions = transactions;
         this.clock = clock;
         this.loop = jobs.loop("schedules", this::step);
+        // When many ticks fall on one moment, one thread fills in templates while the other waits for the database.
+        this.helper = jobs.loop("schedules-helper", () -> isCrowded ? fireDueOrRest() : BackgroundLoop.UNTIL_WOKEN);
     }
 
     void wakeAfterCommit() {
@@ -82,6 +86,10 @@ class Ticker {
         if (untilDue.compareTo(Duration.ZERO) > 0) {
             return Collections.min(List.of(untilDue, POLL));
         }
+        return fireDueOrRest();
+    }
+
+    private Duration fireDueOrRest() {
         try {
             return fireDue() ? Duration.ZERO : WHILE_BUSY;
         } catch (Problem overloaded) {
@@ -95,6 +103,10 @@ class Ticker {
             Instant now = clock.instant();
             taken.clear();
             taken.addAll(store.lockDue(now, SCHEDULES_PER_COMMIT));
+            isCrowded = taken.size() == SCHEDULES_PER_COMMIT;
+            if (isCrowded) {
+                helper.wake();
+            }
             return fire(taken, now, null);
         });
         if (error.isPresent()) {

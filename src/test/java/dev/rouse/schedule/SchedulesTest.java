@@ -5,6 +5,7 @@ import static dev.rouse.testing.Checked.assertProblem;
 import static dev.rouse.testing.Checked.text;
 import static dev.rouse.testing.Checked.texts;
 import static dev.rouse.testing.Checked.time;
+import static dev.rouse.testing.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rouse.testing.Api;
@@ -198,6 +199,28 @@ class SchedulesTest extends WithSender {
         assertThat(unread(other)).hasSize(1);
         assertThat(skips()).containsExactly("failed 1");
         assertThat(text(notices().get(0), "/payload/error_code")).isEqualTo("source_id_reused");
+    }
+
+    @Test
+    void moreTicksThanOneCommitHoldsAreEachSentOnce() {
+        hourly("").expect(201);
+        rouse.database().jdbc().sql("""
+        insert into schedule (name, spec, declared_by, next_at)
+        select name || '-' || copy, spec, declared_by, next_at from schedule, generate_series(1, 1199) as copy
+        """).update();
+
+        passHours(1);
+        await().until(() -> {
+            JOBS.step("schedules");
+            return rouse.database()
+                    .jdbc()
+                    .sql("select every(last_run is not null) from schedule")
+                    .query(Boolean.class)
+                    .single();
+        });
+
+        rouse.database().jdbc().sql("delete from schedule").update();
+        assertThat(allPages(admin, "agents/" + reader + "/inbox?limit=500")).hasSize(1_200);
     }
 
     @Test

@@ -86,6 +86,8 @@ record Schedules(Options options, Rig rig, Service service, Findings findings) {
     }
 
     private void idle(String name) {
+        // Or autovacuum would tidy up after the ticks meanwhile.
+        service.database().execute("vacuum analyze");
         service.settle();
         long start = Time.now();
         long own = service.cpuMicros();

@@ -11,9 +11,10 @@ create index sql_send_source on sql_send (sender_id, source_id) where source_id 
 
 -- The fields of a trigger. Nodes fill it from their own definition as they start, so that it is not stated twice.
 create table trigger_field (
-    name    text primary key,
-    -- Null unless it takes one of a few words.
-    choices text[]
+    name     text primary key,
+    -- What the text of its value must match, and the same in words. Null where it takes an object or a list.
+    pattern  text,
+    expected text
 );
 
 -- The first mistake in a trigger's fields, or null.
@@ -24,9 +25,10 @@ begin atomic
         when known.name is null then
             format('%s: is not a known field; the fields here are %s',
                    left(key, 100), (select string_agg(name, ', ' order by name) from trigger_field))
-        else format('%s: must be one of %s', key, array_to_string(choices, ', ')) end
-    from json_each_text(body) as given left join trigger_field as known on known.name = given.key
-    where known.name is null or lower(btrim(given.value)) <> all (choices)
+        else format('%s: must be %s', key, expected) end
+    from json_each(body) as given left join trigger_field as known on known.name = given.key
+    where known.name is null
+       or (pattern is not null and (json_typeof(given.value) in ('object', 'array') or given.value #>> '{}' !~ pattern))
     limit 1;
 end;
 
@@ -36,8 +38,9 @@ create function rouse_send(body json) returns uuid
     set enable_seqscan = off set jit = off as
 $$
 declare
-    -- PostgreSQL cannot take apart JSON that spells a NUL. The body itself is stored as it came.
-    fields  json := replace(body::text, '\u0000', '\u0001');
+    -- PostgreSQL cannot take apart JSON that spells a NUL or half a surrogate pair. The body is stored as it came.
+    fields  json := regexp_replace(body::text,
+        '\\u0000|\\ud[89ab]\w\w(?!\\ud[c-f])|(?<!\\ud[89ab]\w\w)\\ud[c-f]\w\w', '\\u0001', 'gi');
     size    integer := octet_length(body::text);
     mistake text;
     sender  integer;
@@ -67,7 +70,9 @@ begin
         -- One statement, so that it cannot miss a send that is just moving from the one table to the other.
         sent_as := coalesce(
             (select id from trigger where sender_id = sender and source_id = source),
-            (select trigger_id from sql_send where sender_id = sender and source_id = source limit 1));
+            -- Serializable transactions that read this table and then add to it would abort one another.
+            case when current_setting('transaction_isolation') <> 'serializable' then
+                (select trigger_id from sql_send where sender_id = sender and source_id = source limit 1) end);
     end if;
 
     if mistake is null and sent_as is null and fields ->> 'to' is not null then

@@ -77,7 +77,8 @@ public sealed interface Transport {
             url = Checks.required("url", url).strip();
             // Only the copy that replies show has hidden parts: input with them is refused.
             if (!url.contains(HiddenUrls.HIDDEN)) {
-                new RequestShape(url, requireNonNullElse(method, Method.POST), body).check(Boolean.TRUE.equals(async));
+                new RequestShape(url, requireNonNullElse(method, Method.POST), headers, body)
+                        .check(Boolean.TRUE.equals(async));
             }
             boolean hasOwnBody = body != null;
             requireNonNullElse(headers, Map.<String, String>of())
@@ -98,7 +99,12 @@ public sealed interface Transport {
         }
 
         public RequestShape shape() {
-            return new RequestShape(url, methodOrDefault(), body);
+            return new RequestShape(url, methodOrDefault(), headers, body);
+        }
+
+        /** Whether each message may go to another resource. */
+        public boolean hasReferenceInUrl() {
+            return url.contains("${");
         }
 
         public boolean reportsLater() {

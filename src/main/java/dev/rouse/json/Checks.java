@@ -12,7 +12,7 @@ public final class Checks {
     public static final Duration YEAR = Duration.ofDays(365);
     public static final Duration DAY = Duration.ofDays(1);
 
-    private static final int LABEL_LENGTH = 200;
+    public static final int LABEL_LENGTH = 200;
     private static final int SUBJECT_LENGTH = 1_000;
 
     private Checks() {}

@@ -1,5 +1,6 @@
 package dev.rouse.transport;
 
+import dev.rouse.agent.Transport;
 import dev.rouse.delivery.OpenDelivery;
 import dev.rouse.delivery.Outcome;
 import dev.rouse.failure.Category;
@@ -75,9 +76,35 @@ record HttpJudge(
 
     private Optional<Outcome> byStatus(int status, Output body) {
         Outcome outcome = attempt.judge(body, new Output(), status, null, reply.retryAfter(), now);
+        if (outcome instanceof Outcome.Failed failed && concernsOneResource(status)) {
+            return Optional.of(attempt.failed(ofOneResource(failed.verdict())));
+        }
         return attempt.isAcknowledgement(status) && outcome instanceof Outcome.Succeeded
                 ? Optional.empty()
                 : Optional.of(outcome);
+    }
+
+    /** Where the message chooses the URL, that it leads nowhere says nothing about the agent, and must not pause it. */
+    private boolean concernsOneResource(int status) {
+        return (status / 100 == 3 || status == 404 || status == 410)
+                && attempt.transport() instanceof Transport.Http http
+                && http.hasReferenceInUrl();
+    }
+
+    private static Verdict ofOneResource(Verdict verdict) {
+        Failure cause = verdict.failure();
+        var failure = new Failure(
+                cause.category() == Category.CONFIG ? Category.INVALID : cause.category(),
+                cause.retryable(),
+                cause.mayHaveRun(),
+                cause.message(),
+                cause.detail(),
+                cause.errorType(),
+                cause.errorCode(),
+                cause.httpStatus(),
+                null,
+                "resource");
+        return new Verdict(failure, verdict.progress(), verdict.statedWait());
     }
 
     private Output bodySoFar() {

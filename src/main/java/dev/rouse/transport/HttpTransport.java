@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.net.ProxySelector;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -75,7 +76,7 @@ public class HttpTransport implements AutoCloseable {
         Target fixed = known.fixed();
         return fixed == null
                 ? sendShaped(attempt, transport, known.shape())
-                : send(attempt, transport, fixed, Json.MAPPER.writeValueAsBytes(attempt.call()));
+                : send(attempt, transport, fixed, Map.of(), Json.MAPPER.writeValueAsBytes(attempt.call()));
     }
 
     private Exchange sendShaped(Attempt attempt, Transport.Http transport, RequestShape shape) {
@@ -87,7 +88,7 @@ public class HttpTransport implements AutoCloseable {
             return new UnsentCall(attempt, problem);
         }
         byte[] body = filled.body().getBytes(UTF_8);
-        Exchange exchange = send(attempt, transport, Target.of(filled.url()), body);
+        Exchange exchange = send(attempt, transport, Target.of(filled.url()), filled.headers(), body);
         // The attempt's slot covers the call once. A template may repeat its parts.
         int excess = body.length - call.text().length();
         if (excess > OutputMemory.SMALL_BYTES) {
@@ -98,8 +99,10 @@ public class HttpTransport implements AutoCloseable {
         return exchange;
     }
 
-    private Exchange send(Attempt attempt, Transport.Http transport, Target target, byte[] body) {
+    private Exchange send(
+            Attempt attempt, Transport.Http transport, Target target, Map<String, String> filledHeaders, byte[] body) {
         BasicHttpRequest request = request(attempt, transport, target, body);
+        filledHeaders.forEach(request::setHeader);
         var memory = new OutputMemory(budget, MemoryBudget.Use.HTTP_REPLIES);
         var exchange = new HttpExchange(attempt, new HttpCall(request, body), memory, judges, clock);
         var unused = router.route(target)

@@ -3,11 +3,8 @@ package dev.rouse.trigger;
 import dev.rouse.database.AdvisoryLocks;
 import dev.rouse.database.RetryingTransactions;
 import dev.rouse.database.Rows;
-import dev.rouse.json.EnumNames;
-import java.lang.reflect.RecordComponent;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -37,7 +34,9 @@ class SqlSendTable {
         this.locks = locks;
         transactions.inTransaction(() -> {
             locks.lock("sql send setup");
-            Stream.of(TriggerRequest.class.getRecordComponents()).forEach(this::declare);
+            Stream.of(TriggerRequest.class.getRecordComponents())
+                    .map(FieldOutline::of)
+                    .forEach(this::declare);
             revokeFromPublic();
             return true;
         });
@@ -80,17 +79,14 @@ class SqlSendTable {
                 .update();
     }
 
-    private void declare(RecordComponent field) {
-        Object[] words = field.getType().getEnumConstants();
-        jdbc.sql(
-                        "insert into trigger_field values (?, ?::text[]) on conflict (name) do update set choices = excluded.choices")
-                .param(field.getName().replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT))
-                .param(
-                        words == null
-                                ? null
-                                : Stream.of(words)
-                                        .map(word -> EnumNames.of((Enum<?>) word))
-                                        .toArray(String[]::new))
+    private void declare(FieldOutline field) {
+        jdbc.sql("""
+        insert into trigger_field values (?, ?, ?)
+        on conflict (name) do update set pattern = excluded.pattern, expected = excluded.expected
+        """)
+                .param(field.name())
+                .param(field.pattern())
+                .param(field.expected())
                 .update();
     }
 

@@ -12,6 +12,7 @@ import dev.rouse.delivery.Message;
 import dev.rouse.delivery.Priority;
 import dev.rouse.delivery.queue.Notices;
 import dev.rouse.delivery.queue.StalePlanException;
+import dev.rouse.failure.KnownSecrets;
 import dev.rouse.json.Json;
 import dev.rouse.json.JsonErrors;
 import dev.rouse.json.RawJson;
@@ -40,7 +41,7 @@ class SqlSends {
             Json.MAPPER.readerFor(TriggerRequest.class).with(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
 
     /** @param body as text, since it may be no JSON that Rouse can read */
-    private record Refusal(UUID triggerId, String code, String error, String body) {}
+    private record Refusal(UUID triggerId, String errorCode, String error, String body) {}
 
     private final SqlSendTable table;
     private final Intake intake;
@@ -102,7 +103,11 @@ class SqlSends {
         intake.acceptAs(
                 sends.stream().map(Send::triggerId).toList(),
                 sends.stream().map(SqlSends::read).toList());
-        return table.delete(sends);
+        if (table.delete(sends) < sends.size()) {
+            // Another node has just refused one of them. The rest are taken again.
+            throw Problem.saturated();
+        }
+        return sends.size();
     }
 
     private static TriggerRequest read(Send send) {
@@ -118,13 +123,14 @@ class SqlSends {
             log.error("Trigger {} from rouse_send could not be stored", send.triggerId(), cause);
         }
         Problem problem = cause instanceof Problem stated ? stated : Problem.internal();
+        String error = KnownSecrets.mask(problem.detail());
         var message = new Message(
                 "send_failed",
                 Priority.HIGH,
                 null,
                 "A trigger from rouse_send was refused",
-                "A trigger from rouse_send was refused: " + problem.detail(),
-                RawJson.of(new Refusal(send.triggerId(), problem.code(), problem.detail(), send.body())));
+                "A trigger from rouse_send was refused: " + error,
+                RawJson.of(new Refusal(send.triggerId(), problem.code(), error, KnownSecrets.mask(send.body()))));
         transactions.inTransaction(() -> {
             boolean mine = table.delete(List.of(send)) == 1;
             if (mine) {

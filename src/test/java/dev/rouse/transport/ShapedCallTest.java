@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** An HTTP transport's method, body and references in its URL. */
@@ -178,6 +179,38 @@ class ShapedCallTest extends WithSender {
         assertThat(service.calls().get(0).body()).isEqualTo(json("{'a':1,'b':{'d':3},'e':'x'}"));
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {301, 404, 410})
+    void aResourceThatIsNotThereFailsOnlyItsOwnMessage(int status) {
+        String agent = admin.newAgent(spec("/${call.content}"));
+        service.behave(reply(status, ""));
+        for (int i = 0; i < 4; i++) {
+            assertThat(text(
+                            api.delivery(sendAndAwait("failed", agent, "'content': 'deleted'")),
+                            "/last_error/category"))
+                    .isEqualTo("invalid");
+        }
+
+        assertThat(text(admin.get("agents/" + agent).expect(200), "/status/state"))
+                .isEqualTo("active");
+    }
+
+    @Test
+    void aHeaderIsFilledInAndStaysOneHeader() {
+        String agent = admin.newAgent(
+                spec(
+                        "",
+                        "'headers': {'Idempotency-Key': '${call.idempotency_key}', 'X-About': 'on ${call.subject}', 'X-Plain': '${other}'}"));
+
+        sendAndAwait("failed", agent, "'subject': 'a\\r\\nX-Added: b'");
+        String id = sendAndAwait("delivered", agent, "'subject': 'PR 32'");
+
+        assertThat(service.calls()).hasSize(1);
+        assertThat(Stream.of("Idempotency-Key", "X-About", "X-Plain")
+                        .map(service.calls().get(0).headers()::get))
+                .containsExactly(List.of(id), List.of("on PR 32"), List.of("${other}"));
+    }
+
     @Test
     void aFallbackHasItsOwnShape() {
         String spec = json(
@@ -212,6 +245,7 @@ class ShapedCallTest extends WithSender {
             'url': 'http://127.0.0.1/', 'body': '{a: ${call.from}}'   | not JSON written as text
             'url': 'http://127.0.0.1/', 'body': {}, 'method': 'GET'   | cannot be sent with GET
             'url': 'http://127.0.0.1/', 'body': {}, 'async': true     | needs ${call.attempt_token}
+            'url': 'http://127.0.0.1/', 'headers': {'host': '${call.to}'} | transport.headers.host: cannot refer
             'url': 'http://127.0.0.1/', 'method': 'CONNECT'           | transport.method: must be one of
             """)
     void aMistakeIsRefusedWhenItIsSaved(String fields, String detail) {

@@ -12,10 +12,12 @@ import dev.rouse.database.RetryingTransactions;
 import dev.rouse.database.Signals;
 import dev.rouse.testing.Eventually;
 import dev.rouse.testing.Recipient;
+import dev.rouse.testing.Scratch;
 import dev.rouse.testing.SqlSender;
 import dev.rouse.testing.TestDatabase;
 import dev.rouse.testing.TestRouse;
 import dev.rouse.testing.WithSender;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -157,6 +159,36 @@ class SqlSendTest extends WithSender {
     }
 
     @Test
+    void whatRestTakesIsNotRefusedInTheCall() throws SQLException {
+        commit(message(
+                "'content': 'cut \\ud83d and \\ude00'",
+                "'thread_key': 'Grüße \\ud83d\\ude00'",
+                "'subject': 7",
+                "'ttl': 'PT1H'",
+                "'timeout': '5 s'",
+                "'wake': true",
+                "'type': null",
+                "'retry': {'max_attempts': 1}"));
+
+        assertThat(text(recipient.awaitCalls(1).get(0).json(), "/thread_key")).isEqualTo("Grüße 😀");
+    }
+
+    @Test
+    void serializableCallersDoNotAbortOneAnother() throws SQLException {
+        try (var first = new SqlSender(APPLICATION);
+                var second = new SqlSender(APPLICATION)) {
+            for (SqlSender sql : List.of(first, second)) {
+                sql.connection().setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
+                sql.send(message("'source_id': '" + Scratch.name("order") + "'"));
+            }
+            first.connection().commit();
+            second.connection().commit();
+        }
+
+        assertThat(recipient.awaitCalls(2)).hasSize(2);
+    }
+
+    @Test
     void itPublishesToATopic() throws SQLException {
         admin.newAgent(recipient.agent("'subscribes': ['order.*']"));
 
@@ -177,6 +209,10 @@ class SqlSendTest extends WithSender {
             {'to': 'admin', 'from': 'system'}     | from: there is no agent
             {'to': 'admin', 'contnet': 'a'}       | contnet: is not a known field
             {'to': 'admin', 'priority': 'asap'}   | priority: must be one of
+            {'to': 'admin', 'content': {'a': 1}}  | content: must be text
+            {'to': 'admin', 'delay': 30}          | delay: must be a duration with a unit
+            {'to': 'admin', 'thread_key': ''}     | thread_key: must be 1 to 200
+            {'topic': 'Order placed'}             | topic: must be 1 to 200
             """)
     void whatCanBeCheckedAtOnceRaisesAnError(String body, String cause) {
         assertThatThrownBy(() -> commit(body == null ? null : json(body)))
@@ -199,13 +235,13 @@ class SqlSendTest extends WithSender {
 
     @Test
     void whatIsFoundLaterIsOneNoticeAndHoldsNoOtherBack() throws SQLException {
-        String badTtl = message("'ttl': 30");
+        String badTtl = message("'ttl': '400d'");
         List<String> ids = commit(
                 message("'source_id': 'a'", "'thread_key': 't'", "'content': '1'"),
                 badTtl,
                 message("'source_id': 'a'", "'content': 'changed'"),
                 message("'payload': " + "[".repeat(100) + "]".repeat(100)),
-                message("'source_id': '" + "ü".repeat(5_000) + "'"),
+                message("'delay': '1s'", "'not_before': '2027-01-01T00:00:00Z'"),
                 message("'thread_key': 't'", "'content': '2'"));
 
         assertThat(recipient.awaitCalls(2))
@@ -213,12 +249,12 @@ class SqlSendTest extends WithSender {
                 .containsExactly("1", "2");
         List<JsonNode> notices = Eventually.await().until(this::notices, found -> found.size() >= 4);
         assertThat(texts(notices, "/type")).containsOnly("send_failed");
-        assertThat(texts(notices, "/payload/code"))
+        assertThat(texts(notices, "/payload/error_code"))
                 .containsExactlyInAnyOrder("invalid_request", "source_id_reused", "limit_exceeded", "limit_exceeded");
         assertThat(notices).anySatisfy(notice -> {
             assertThat(text(notice, "/payload/trigger_id")).isEqualTo(ids.get(1));
             assertThat(text(notice, "/payload/body")).isEqualTo(badTtl);
-            assertThat(text(notice, "/content")).contains("ttl: 30 needs a unit");
+            assertThat(text(notice, "/content")).contains("ttl: must be at most");
         });
     }
 

@@ -71,6 +71,8 @@ class OverlapTest {
                         .isEqualTo(idsIn("pr:1").get(0)));
         Eventually.await()
                 .until(() -> starter.api.items("activity?type=workflow_skipped").size() == 5);
+        assertThat(texts(starter.api.items("activity?type=workflow_skipped"), "/detail/running_workflow_id"))
+                .containsOnly(idsIn("pr:1").get(0));
     }
 
     @Test

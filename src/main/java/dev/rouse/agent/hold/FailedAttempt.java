@@ -94,7 +94,7 @@ public record FailedAttempt(
     }
 
     static boolean isGone(Failure failure) {
-        return Objects.equals(failure.httpStatus(), 410);
+        return Objects.equals(failure.httpStatus(), 410) && !failure.rule().equals("resource");
     }
 
     boolean pointsAtAgent() {

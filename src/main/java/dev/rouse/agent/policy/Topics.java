@@ -11,13 +11,14 @@ import org.jspecify.annotations.Nullable;
 public final class Topics {
 
     private static final int MAX_PATTERNS = 1_000;
-    private static final String CHARACTERS = "1 to 200 of A-Z a-z 0-9 . _ - : /";
+    public static final Pattern TOPIC = Pattern.compile("[A-Za-z0-9._:/-]{1,200}");
+    public static final String CHARACTERS = "1 to 200 of A-Z a-z 0-9 . _ - : /";
     private static final Pattern PATTERN = Pattern.compile("[A-Za-z0-9._:/*-]{1,200}");
 
     private Topics() {}
 
     public static void check(@Nullable String topic) {
-        if (topic != null && (topic.contains("*") || !PATTERN.matcher(topic).matches())) {
+        if (topic != null && !TOPIC.matcher(topic).matches()) {
             throw Problem.invalid("topic", Texts.quote(topic) + " must be " + CHARACTERS);
         }
     }

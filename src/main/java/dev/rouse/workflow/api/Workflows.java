@@ -221,7 +221,8 @@ public class Workflows {
     private WorkflowRow store(
             UUID id, Origin origin, WorkflowRequest request, boolean inheritsThread, List<UUID> rivals) {
         if (request.overlap() == Overlap.SKIP && !rivals.isEmpty()) {
-            return original(id, origin, request, inheritsThread).orElseGet(() -> overlaps.skipFor(rivals.get(0)));
+            return original(id, origin, request, inheritsThread)
+                    .orElseGet(() -> overlaps.skipFor(rivals.get(0), request.name(), origin.sourceId()));
         }
         if (!store.insert(id, origin, request)) {
             // Retention may have just deleted the original; the starter's next try then stores a new one.

@@ -41,6 +41,8 @@ public class WorkflowNotices {
         }
     }
 
+    private record Skip(@Nullable String name, @Nullable String sourceId, UUID runningWorkflowId) {}
+
     private final Notices notices;
     private final Alerts alerts;
     private final Events events;
@@ -63,9 +65,10 @@ public class WorkflowNotices {
         addEvent("workflow_retried", row);
     }
 
-    /** A start was skipped, because this workflow runs. */
-    void skippedFor(WorkflowRow running) {
-        addEvent("workflow_skipped", running);
+    /** Names the start that was skipped, and the workflow that runs in its place. */
+    void skipped(WorkflowRow running, @Nullable String name, @Nullable String sourceId) {
+        events.add(
+                "workflow_skipped", running.starterId(), running.threadKey(), new Skip(name, sourceId, running.id()));
     }
 
     void ended(WorkflowRow row, @Nullable RawJson output) {

@@ -42,9 +42,9 @@ public class WorkflowOverlaps {
     }
 
     /** Returns the workflow that runs in place of the skipped one. */
-    public WorkflowRow skipFor(UUID rival) {
+    public WorkflowRow skipFor(UUID rival, @Nullable String name, @Nullable String sourceId) {
         WorkflowRow running = rows.findById(rival).orElseThrow();
-        notices.skippedFor(running);
+        notices.skipped(running, name, sourceId);
         return running;
     }
 

@@ -2,6 +2,7 @@
 @import dev.rouse.dashboard.page.Links
 @import dev.rouse.dashboard.page.PageContext
 @import dev.rouse.delivery.State
+@import dev.rouse.delivery.admission.HeldBy
 @import dev.rouse.delivery.api.DeliveryView
 @import dev.rouse.trigger.TriggerView
 @import java.util.List
@@ -49,6 +50,9 @@
       <header><h2>Message</h2><span>@template.parts.labels(message = trigger.message())</span></header>
       <div class="padded">@template.parts.message(from = trigger.from(), message = trigger.message(), limit = 20_000)</div>
     </section>
+    @if(delivery.heldBy() == HeldBy.ANSWER)
+      <section id="answer" class="card padded">@template.parts.answer(context = context, delivery = delivery)</section>
+    @endif
   </div>
   <section class="card">
     <header><h2>Details</h2></header>

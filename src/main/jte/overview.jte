@@ -14,6 +14,7 @@
 @param StuckAgents.Found stuck
 @param Chart chart
 @param List<DeliveryView> failed
+@param long questions
 @param boolean hasAgents
 !{var open = summary.open();}
 !{var fallingBack = summary.held().stream().filter(Summaries.Held::fallsBack).toList();}
@@ -40,6 +41,7 @@
   <a class="card" href="/ui/deliveries?state=queued">Queued <b>${Formats.number(open.queued())}</b></a>
   <a class="card" href="/ui/retries">Pending retries <b>${Formats.number(open.retrying())}</b></a>
   <a class="card" href="/ui/failed">Failed now <b>${Formats.number(summary.failed())}</b></a>
+  <a class="card" href="/ui/answers">Await an answer <b>${Formats.number(questions)}</b></a>
   <div class="card">Oldest wait <b>${open.oldestWait() == null || open.oldestWait().isZero() ? "none" : Formats.span(open.oldestWait())}</b></div>
 </div>
 @if(!hasAgents)

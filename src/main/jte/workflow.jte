@@ -98,7 +98,7 @@
           @elseif(task.instances() != null)
             <a href="${Links.instances(summary.id(), box.task(), null)}">Instances</a>
             @if(task.state() == TaskState.FAILED || task.continuedFailures() > 0)
-              <a class="sub" href="${Links.instances(summary.id(), box.task(), TaskState.FAILED)}">Only the failed</a>
+              <div><a href="${Links.instances(summary.id(), box.task(), TaskState.FAILED)}">Only the failed</a></div>
             @endif
           @endif
         </td>

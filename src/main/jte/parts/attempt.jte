@@ -7,6 +7,7 @@
   @template.parts.failure(error = attempt.error())
 @endif
 <p class="sub dotted">
+  @if(attempt.answeredBy() != null)<span>answered by ${attempt.answeredBy()}</span>@endif
   @if(attempt.via() != null)<span>via ${Formats.word(attempt.via())}</span>@endif
   @if(attempt.mergedInto() != null)<span><a href="${Links.delivery(attempt.mergedInto())}">merged into a later message's call</a></span>@endif
   !{var usage = attempt.usage();}

@@ -9,6 +9,12 @@
 @param boolean byState = false
 !{var page = list.page();}
 @template.parts.filters(path = path, list = list, byState = byState)
+@if(!list.similarAgents().isEmpty())
+  <p id="similar" class="quiet">
+    Deliveries to agents with such a name:
+    <span class="dotted">@for(var name : list.similarAgents())<span><a href="${Links.to(path, "to", name)}">${name}</a></span>@endfor</span>
+  </p>
+@endif
 <section class="card">
   @if(!page.items().isEmpty())
     @template.parts.deliveryTable(context = context, deliveries = page.items())
@@ -18,12 +24,6 @@
         <p>Text is searched a stretch at a time, newest first. A filter makes each stretch reach further back.</p>
       @else
         <p>In the filter, names and keys must be whole. <a href="${path}">Clear it</a> to see everything.</p>
-      @endif
-      @if(!list.similarAgents().isEmpty())
-        <p>
-          Agents with such a name:
-          <span class="dotted">@for(var name : list.similarAgents())<span><a href="${Links.to(path, "to", name)}">${name}</a></span>@endfor</span>
-        </p>
       @endif
     `)
   @else

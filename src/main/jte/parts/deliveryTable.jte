@@ -24,6 +24,7 @@
         <span class="sub dotted">
           @if(heading.sourceId() != null && !delivery.from().equals(Agent.SYSTEM))<span>${heading.sourceId()}</span>@endif
           @if(!heading.type().equals(Message.DEFAULT_TYPE))<span>${heading.type()}</span>@endif
+          @if(delivery.workflowId() != null)<span><a href="${Links.workflow(delivery.workflowId())}">a workflow's task</a></span>@endif
           @if(delivery.threadKey() != null)<span><a href="${Links.thread(delivery.threadKey())}">${delivery.threadKey()}</a></span>@endif
         </span>
       </td>

@@ -10,7 +10,7 @@
 !{var filter = list.filter();}
 <form id="filters" class="filters" action="${path}" role="search">
   <div class="search">
-    <input type="search" name="q" value="${list.query()}" maxlength="200" aria-label="Search" placeholder="An id, a source id, or words of the message" autocapitalize="none">
+    <input type="search" name="q" value="${list.query()}" maxlength="200" aria-label="Search" placeholder="Id, source id or text" autocapitalize="none">
     <button>Search</button>
     @if(list.isNarrowed(byState ? 0 : 1))
       <a class="button plain" href="${path}">Clear</a>

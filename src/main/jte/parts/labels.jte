@@ -2,7 +2,9 @@
 @import dev.rouse.delivery.Message
 @import dev.rouse.delivery.Priority
 @param Message message
-<span class="tag">${message.type()}</span>
+@if(!message.type().equals(Message.DEFAULT_TYPE))
+  <span class="tag">${message.type()}</span>
+@endif
 @if(message.priority() != Priority.NORMAL)
   <span class="tag">${Formats.word(message.priority())} priority</span>
 @endif

@@ -6,8 +6,8 @@
 @if(schedule.last() == null)
   <span class="quiet">It has not run yet</span>
 @else
-  <p>
-    Last ran @template.parts.time(at = schedule.last().startedAt())
-    @template.parts.started(triggerId = schedule.last().triggerId(), workflowId = schedule.last().workflowId())
-  </p>
+  <div class="dotted">
+    <span>Last ran @template.parts.time(at = schedule.last().startedAt())</span>
+    <span>@template.parts.started(triggerId = schedule.last().triggerId(), workflowId = schedule.last().workflowId())</span>
+  </div>
 @endif

@@ -15,7 +15,7 @@
   <nav aria-label="Sections">
     @for(var link : List.of(
         Map.entry("Overview", "/"), Map.entry("Retries", "/ui/retries"), Map.entry("Failed", "/ui/failed"),
-        Map.entry("Deliveries", "/ui/deliveries"), Map.entry("Agents", "/ui/agents"),
+        Map.entry("Deliveries", "/ui/deliveries"), Map.entry("Answers", "/ui/answers"), Map.entry("Agents", "/ui/agents"),
         Map.entry("Workflows", "/ui/workflows"), Map.entry("Threads", "/ui/threads"),
         Map.entry("Schedules", "/ui/schedules"), Map.entry("Hooks", "/ui/hooks"), Map.entry("Inbox", Links.inbox("admin"))))
       <a href="${link.getValue()}" aria-current="${link.getKey().equals(section) ? "page" : null}">${link.getKey()}</a>

@@ -9,7 +9,7 @@ import java.util.List;
  * One page of a list of deliveries, with what was asked for.
  *
  * @param query the text in the search box
- * @param similarAgents where nothing was found, the agents that the query or a name in the filter is part of
+ * @param similarAgents those whose name has the query in it, or a name of a filter that found nothing
  */
 public record DeliveryList(DeliveryFilter filter, String query, Page<DeliveryView> page, List<String> similarAgents) {
 

@@ -11,9 +11,11 @@ import dev.rouse.paging.Page;
 import dev.rouse.paging.Paging;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
@@ -78,13 +80,15 @@ class DeliveryListPages {
         Page<DeliveryView> page = query.isEmpty()
                 ? withoutQuery.apply(paging)
                 : search.find(Caller.ADMIN, filter, query, Deliveries.Order.NEWEST, paging);
-        List<String> similar = page.items().isEmpty() ? similarAgents(filter, query) : List.of();
+        Stream<@Nullable String> names =
+                page.items().isEmpty() ? Stream.of(query, filter.to(), filter.from()) : Stream.of(query);
+        List<String> similar = agentsLike(names, filter);
         return new ModelAndView(template, "list", new DeliveryList(filter, query, page, similar));
     }
 
-    private List<String> similarAgents(DeliveryFilter filter, String query) {
-        return Stream.of(query, filter.to(), filter.from())
-                .filter(part -> part != null && !part.isEmpty())
+    private List<String> agentsLike(Stream<@Nullable String> parts, DeliveryFilter filter) {
+        return parts.filter(Objects::nonNull)
+                .filter(part -> !part.isEmpty())
                 .flatMap(part -> agents.namesWith(part, FEW).items().stream())
                 .filter(name -> !name.equals(filter.to()) && !name.equals(filter.from()))
                 .distinct()

@@ -29,6 +29,7 @@ class OverviewPages {
     private final StuckAgents stuckAgents;
     private final OutcomeCounts outcomes;
     private final FailedDeliveries failed;
+    private final Questions questions;
     private final AgentSearch agents;
 
     OverviewPages(
@@ -36,11 +37,13 @@ class OverviewPages {
             StuckAgents stuckAgents,
             OutcomeCounts outcomes,
             FailedDeliveries failed,
+            Questions questions,
             AgentSearch agents) {
         this.summaries = summaries;
         this.stuckAgents = stuckAgents;
         this.outcomes = outcomes;
         this.failed = failed;
+        this.questions = questions;
         this.agents = agents;
     }
 
@@ -51,6 +54,7 @@ class OverviewPages {
                 .addObject("stuck", stuckAgents.in(summary, 0, STUCK_IN_OVERVIEW))
                 .addObject("chart", new Chart(period, outcomes.over(period)))
                 .addObject("failed", failed.latest(Caller.ADMIN, FAILED, FEW).items())
+                .addObject("questions", questions.count())
                 .addObject("hasAgents", !agents.namesWith("", FEW).items().isEmpty());
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rouse.access.Caller;
 import dev.rouse.admin.Summaries;
+import dev.rouse.agent.Agents;
 import dev.rouse.agent.hold.Hold;
 import dev.rouse.dashboard.page.Formats;
 import dev.rouse.delivery.State;
@@ -22,7 +23,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** The agents whose deliveries are stuck, each with the reason. One that goes by its fallback is not held up by its hold. */
+/** The agents whose deliveries are stuck, each with the reason. Going by a fallback, or waiting for a person, is not being stuck. */
 @Component
 public class StuckAgents {
 
@@ -49,9 +50,11 @@ public class StuckAgents {
     public record Found(int held, int total, List<StuckAgent> listed) {}
 
     private final Deliveries deliveries;
+    private final Agents agents;
 
-    StuckAgents(Deliveries deliveries) {
+    StuckAgents(Deliveries deliveries, Agents agents) {
         this.deliveries = deliveries;
+        this.agents = agents;
     }
 
     /** @param summary with the load of every agent */
@@ -86,8 +89,12 @@ public class StuckAgents {
 
     private boolean isStuck(Summaries.AgentLoad agent) {
         Summaries.Open open = agent.open();
-        return open.retrying() > 0
+        boolean waits = open.retrying() > 0
                 || (open.oldestWait() != null && open.oldestWait().compareTo(LONG_WAIT) >= 0);
+        return waits
+                && agents.find(agent.name())
+                        .filter(found -> found.spec().awaitsAnswers())
+                        .isEmpty();
     }
 
     private StuckAgent explain(Summaries.AgentLoad agent) {

@@ -12,6 +12,7 @@ function centreOnTrouble(graph) {
 
 interceptActions();
 document.querySelectorAll(".graph").forEach(centreOnTrouble);
+document.getElementById("compose")?.scrollIntoView({block: "nearest"});
 if (document.querySelector("main").dataset.live) {
   keepCurrent();
   followOutput();

@@ -137,7 +137,7 @@ class BehindProxyIT {
             browser.logIn("/ui/agents/" + agent);
             browser.click("Send");
 
-            browser.awaitText(".timeline", "Delivered", "Over TLS");
+            browser.awaitText(".timeline .delivered pre", "Over TLS");
             assertThat(recipient.heads()).singleElement().asString().startsWith("POST /wake ");
         }
     }

@@ -38,6 +38,7 @@ class DashboardHttpTest {
                 "/ui/threads",
                 "/ui/schedules",
                 "/ui/hooks",
+                "/ui/answers",
                 "/ui/agents?name=no%25such",
                 "/ui/failed?since=2020-01-31T09:00&q=none",
                 "/ui/threads/messages?thread_key=none"

@@ -5,6 +5,7 @@ import static dev.rouse.testing.Recipient.ok;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rouse.testing.Api;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class FeaturesBrowserTest extends WithBrowser {
@@ -95,5 +96,26 @@ class FeaturesBrowserTest extends WithBrowser {
         assertThat(browser.driver().getPageSource()).doesNotContain(secret);
         browser.click("Its deliveries");
         browser.awaitText("tbody", "Order 7");
+    }
+
+    @Test
+    void whatAwaitsAnAnswerIsApprovedOrRefused() {
+        String person = admin.newAgent(json("{'transport': {'type': 'manual'}}"));
+        String deploy = send(person, "'subject': 'Deploy <b>now</b>?'");
+        String refund = send(admin.newAgent(json("{'transport': {'type': 'manual'}}")), "'subject': 'Refund it?'");
+        rouse.advanceClock(Duration.ofMinutes(2));
+        assertThat(admin.get("/ui/held").body()).doesNotContain("trouble-" + person + '"');
+
+        browser.logIn("/ui/answers");
+        browser.awaitTexts("main h3", "Deploy <b>now</b>?", "Refund it?");
+        browser.click("Approve");
+        browser.awaitTexts("main h3", "Refund it?");
+        browser.type("note", "Too late");
+        browser.click("Refuse");
+        browser.awaitText("main", "Nothing awaits an answer");
+
+        assertThat(admin.delivery(deploy).path("result").asString()).isEqualTo("approved");
+        browser.open("/ui/deliveries/" + refund);
+        browser.awaitText(".timeline", "refused", "Too late", "answered by admin");
     }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,11 @@ public record Message(
         return Stream.of(subject, content, RawJson.textOf(payload))
                 .filter(Objects::nonNull)
                 .toList();
+    }
+
+    /** The thread in which a coding CLI asks questions while it works on a delivery that has none. */
+    public static String threadOfDelivery(UUID deliveryId) {
+        return "delivery:" + deliveryId;
     }
 
     public Message inThread(@Nullable String otherKey) {

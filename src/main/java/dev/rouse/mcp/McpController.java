@@ -72,7 +72,7 @@ class McpController implements McpStatelessServerTransport {
                         meta.path("traceparent").stringValue(),
                         meta.path("tracestate").stringValue(null))
                 : TraceContext.ofHeaders(traceparent, tracestate);
-        var call = new ToolCall(new SendContext(caller, null, trace), message.at("/params/arguments"));
+        var call = new ToolCall(new SendContext(caller, null, trace, true), message.at("/params/arguments"));
         if (message.at("/params/arguments").isObject()) {
             // The library would make a copy of them that no tool reads.
             message.withObjectProperty("params").putObject("arguments");

@@ -14,23 +14,15 @@ import tools.jackson.databind.node.ObjectNode;
 /** The API's schemas as tools declare them. Not every client resolves references, so they are inlined. */
 final class ToolSchemas {
     // These take any JSON, but a model that is given no type tends to send its JSON as a string.
-    private static final Map<String, String> USUAL_TYPES = Map.of(
-            "payload",
-            "object",
-            "input",
-            "object",
-            "output",
-            "object",
-            "result",
-            "string",
-            "error",
-            "string",
-            "error_type",
-            "string",
-            "error_code",
-            "string",
-            "retry_after",
-            "number");
+    private static final Map<String, String> USUAL_TYPES = Map.ofEntries(
+            Map.entry("payload", "object"),
+            Map.entry("input", "object"),
+            Map.entry("output", "object"),
+            Map.entry("result", "string"),
+            Map.entry("error", "string"),
+            Map.entry("error_type", "string"),
+            Map.entry("error_code", "string"),
+            Map.entry("retry_after", "number"));
 
     private final Schemas schemas = new Schemas();
 

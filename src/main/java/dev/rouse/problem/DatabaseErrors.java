@@ -4,6 +4,7 @@ import java.sql.SQLException;
 import java.sql.SQLTransientException;
 import java.util.List;
 import org.springframework.core.NestedExceptionUtils;
+import org.springframework.http.HttpStatus;
 import org.springframework.transaction.TransactionSystemException;
 
 /** Tells transient database errors, which a retry may get past, from permanent ones. */
@@ -29,6 +30,13 @@ public final class DatabaseErrors {
             }
         }
         return false;
+    }
+
+    /** Also true where the pool of requests had no connection to spare, which it says with a 503. */
+    public static boolean isTransientOrBusy(Throwable failure) {
+        return isTransient(failure)
+                || (NestedExceptionUtils.getMostSpecificCause(failure) instanceof Problem problem
+                        && problem.status() == HttpStatus.SERVICE_UNAVAILABLE);
     }
 
     public static boolean isDeadlock(Throwable failure) {

@@ -1,10 +1,13 @@
 package dev.rouse.trigger;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rouse.access.Caller;
 import dev.rouse.agent.Agent;
 import dev.rouse.agent.Agents;
 import dev.rouse.agent.SendPermissions;
 import dev.rouse.agent.Subscriptions;
+import dev.rouse.agent.Transport;
 import dev.rouse.agent.policy.SendPermission;
 import dev.rouse.database.Ids;
 import dev.rouse.delivery.Lineage;
@@ -21,6 +24,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
@@ -64,14 +68,21 @@ public class Addressing {
         return new Origin(senderId, key == null ? sourceId : key, lineage, context.trace(), null);
     }
 
-    /** The thread of the attempt whose key this is, in which its sends stay unless they name another. */
-    public @Nullable String threadOf(Caller caller) {
-        if (caller.attempt() == null) {
+    /** Null unless an attempt sends by MCP or runs a coding CLI. A script's sends are its own, and may run side by side. */
+    public @Nullable InheritedThread inheritedThread(SendContext context) {
+        Caller.AttemptId attempt = context.caller().attempt();
+        if (attempt == null
+                || !(context.byTool() || runsCli(agents.get(context.caller().agentId())))) {
             return null;
         }
-        UUID triggerId = Ids.triggerOf(caller.attempt().deliveryId());
+        UUID triggerId = Ids.triggerOf(attempt.deliveryId());
         Trigger running = triggers.findHeads(List.of(triggerId)).get(triggerId);
-        return running == null ? null : running.message().threadKey();
+        return new InheritedThread(attempt.deliveryId(), running == null ? null : running.message().threadKey());
+    }
+
+    private static boolean runsCli(Agent agent) {
+        return Stream.of(agent.spec().transport(), agent.spec().fallback())
+                .anyMatch(transport -> transport instanceof Transport.Command command && command.cli() != null);
     }
 
     /** Refuses names that the caller may not send to, whether such agents exist or not. */

@@ -121,7 +121,7 @@ public class Intake {
 
     /** Shares its commit with concurrent requests, unless it is large or the limits of its chain may yet refuse it. */
     public CompletableFuture<Accepted> accept(SendContext context, TriggerRequest request) {
-        Draft draft = draft(context, request, chains::placeOf, addressing.threadOf(context.caller()), null);
+        Draft draft = draft(context, request, chains::placeOf, addressing.inheritedThread(context), null);
         if (Chains.isLimited(draft.trigger().origin().lineage())
                 || draft.submission().isBroadcast()) {
             return CompletableFuture.completedFuture(
@@ -164,14 +164,13 @@ public class Intake {
             IntFunction<@Nullable UUID> givenId) {
         Map<Chains.Clues, Lineage> places = new HashMap<>();
         Function<Chains.Clues, Lineage> placeOf = clues -> places.computeIfAbsent(clues, chains::placeOf);
-        String attemptsThread = addressing.threadOf(context.caller());
+        InheritedThread inherited = addressing.inheritedThread(context);
         List<Draft> drafts = new ArrayList<>();
         int deliveries = 0;
         for (TriggerRequest request : requests) {
             int index = drafts.size();
             Draft draft = at(
-                    placeInBody.apply(index),
-                    () -> draft(context, request, placeOf, attemptsThread, givenId.apply(index)));
+                    placeInBody.apply(index), () -> draft(context, request, placeOf, inherited, givenId.apply(index)));
             drafts.add(draft);
             deliveries += draft.recipients().size();
             Checks.count("triggers", deliveries, MAX_DELIVERIES, "deliveries or more");
@@ -202,13 +201,13 @@ public class Intake {
             SendContext context,
             TriggerRequest request,
             Function<Chains.Clues, Lineage> placeOf,
-            @Nullable String attemptsThread,
+            @Nullable InheritedThread inherited,
             @Nullable UUID givenId) {
         addressing.requirePermission(context.caller(), request.namedRecipients());
         Origin origin = addressing.origin(context, request, placeOf);
         Instant now = givenId == null ? clock.instant() : Ids.mintedAt(givenId);
-        boolean inheritsThread = request.threadKey() == null && context.caller().attempt() != null;
-        Message message = inheritsThread ? request.message().inThread(attemptsThread) : request.message();
+        InheritedThread thread = request.threadKey() == null ? inherited : null;
+        Message message = thread == null ? request.message() : request.message().inThread(thread.keyFor(request));
         Trigger trigger =
                 Trigger.of(givenId == null ? Ids.next(now) : givenId, origin, message, request.options(now), now);
         Optional<List<Agent>> recipients =
@@ -219,7 +218,7 @@ public class Intake {
                 request.namedRecipients(),
                 recipients.orElse(List.of()),
                 recipients.isPresent(),
-                inheritsThread);
+                thread != null);
     }
 
     /** Most repeats are found by the insert. These are the two kinds that would not be. */

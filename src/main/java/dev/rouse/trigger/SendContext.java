@@ -5,8 +5,12 @@ import dev.rouse.delivery.TraceContext;
 import dev.rouse.json.Checks;
 import org.jspecify.annotations.Nullable;
 
-/** Who sends a request, and the headers that came with it. */
-public record SendContext(Caller caller, @Nullable String idempotencyKey, TraceContext trace) {
+/**
+ * Who sends a request, and the headers that came with it.
+ *
+ * @param byTool it is a call of an MCP tool
+ */
+public record SendContext(Caller caller, @Nullable String idempotencyKey, TraceContext trace, boolean byTool) {
 
     public SendContext {
         if (idempotencyKey != null
@@ -17,6 +21,10 @@ public record SendContext(Caller caller, @Nullable String idempotencyKey, TraceC
                     idempotencyKey.substring(1, idempotencyKey.length() - 1).replaceAll("\\\\([\"\\\\])", "$1");
         }
         Checks.label("Idempotency-Key", idempotencyKey);
+    }
+
+    public SendContext(Caller caller, @Nullable String idempotencyKey, TraceContext trace) {
+        this(caller, idempotencyKey, trace, false);
     }
 
     public static SendContext by(Caller caller) {

@@ -70,6 +70,9 @@ public record TriggerRequest(
         Checks.atMost("delay", delay, Checks.YEAR);
         Checks.positive("ttl", ttl, Checks.YEAR);
         Checks.positive("timeout", timeout, Checks.DAY);
+        if (Boolean.TRUE.equals(reply) && Boolean.FALSE.equals(wake)) {
+            throw Problem.invalid("reply", "would never come, since wake is false; leave out one of the two");
+        }
         if (delay != null && notBefore != null) {
             throw Problem.invalid("not_before", "replaces delay; give one of the two");
         }

@@ -6,7 +6,6 @@ import dev.rouse.database.DatabaseClock;
 import dev.rouse.database.RetryingTransactions;
 import dev.rouse.delivery.OpenDelivery;
 import dev.rouse.problem.DatabaseErrors;
-import dev.rouse.problem.Problem;
 import dev.rouse.transport.Attempt;
 import dev.rouse.transport.CommandObserver;
 import java.time.Duration;
@@ -28,7 +27,7 @@ public class UsageRecorder implements CommandObserver, AutoCloseable {
     private final RetryTemplate untilStored = RetryTemplate.builder()
             .infiniteRetry()
             .fixedBackoff(Duration.ofMillis(250))
-            .retryOn(failure -> !closed && (failure instanceof Problem || DatabaseErrors.isTransient(failure)))
+            .retryOn(failure -> !closed && DatabaseErrors.isTransientOrBusy(failure))
             .build();
 
     UsageRecorder(UsageStore store, Budgets budgets, RetryingTransactions transactions, DatabaseClock clock) {

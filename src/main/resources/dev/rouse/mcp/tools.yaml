@@ -7,7 +7,8 @@ send_to_inbox:
     retries transient failures by itself, so do not send it again: if it gives up, a trigger_failed notice arrives in
     your inbox. Give a source_id to make repeating this call safe. Answers at once with the trigger; pass its id to
     get_trigger for the recipients' results. To ask a question, set reply to true and end your turn: the answer wakes
-    you as a trigger_reply. If Rouse started you, the message stays in your thread unless you give another thread_key.
+    you as a trigger_reply. A delivery that is shown as stored will not be answered.
+    If Rouse started you, the message stays in your thread unless you give another thread_key.
 
 trigger_agent:
   description: >-
@@ -31,7 +32,7 @@ complete_delivery:
   description: >-
     End a delivery to you as a success. If Rouse started you, simply finishing does the same, with your final answer as
     the result; call this to fix the result earlier. It is final, and the sender gets the result if it asked for a reply.
-    If your agent is a manual one, this is how you answer a message in your inbox.
+    If your agent is a manual one, this is how you answer a message in your inbox; to say no, use fail_delivery.
   arguments:
     id: &ownDelivery The delivery's id. Leave it out for the one that Rouse started you for.
     result: Your answer.

@@ -34,6 +34,7 @@ class AttemptToolsTest extends WithSender {
                     lumen: &command {transport: %s, concurrency: 10, description: Reviews pull requests}
                     myra: {<<: *command, concurrency: 1}
                     merger: {<<: *command, merge: {max: 10}}
+                    model: {<<: *command, fallback: {type: command, cli: claude, program: "false", directory: /}}
                 """.formatted(COMMAND.transport()));
     }
 
@@ -53,17 +54,39 @@ class AttemptToolsTest extends WithSender {
                 .post("triggers/batch", json("{'triggers': [%s]}", trigger(reader)))
                 .expect(202);
 
-        assertThat(texts(unread(reader), "/thread_key")).containsExactly("pr:32", "other", "pr:32");
+        assertThat(texts(unread(reader), "/thread_key")).containsExactly("pr:32", "other", "");
+    }
+
+    @Test
+    void overRestOnlyTheSendsOfACodingAgentStayInItsThread() {
+        api.withKey(COMMAND.keyOf(send("model", "'thread_key': 'pr:33'")))
+                .post("triggers/batch", json("{'triggers': [%s]}", trigger(reader)))
+                .expect(202);
+
+        assertThat(texts(unread(reader), "/thread_key")).containsExactly("pr:33");
+    }
+
+    @Test
+    void aQuestionFromAnAttemptWithNoThreadGetsOne() {
+        String id = send("lumen");
+        try (McpAgent attempt = attemptOf(id)) {
+            attempt.call("send_to_inbox", "{'to': '%s', 'reply': true}", reader);
+            attempt.call("send_to_inbox", "{'to': '%s'}", reader);
+            assertThat(attempt.refusal("send_to_inbox", "{'to': '%s', 'reply': true, 'wake': false}", reader))
+                    .contains("reply: would never come");
+        }
+
+        assertThat(texts(unread(reader), "/thread_key")).containsExactly("delivery:" + id, "");
     }
 
     @Test
     void anAttemptInAnotherThreadMayRepeatASend() {
         String once = trigger(reader, "'source_id': 'daily'");
 
-        api.withKey(COMMAND.keyOf(send("lumen", "'thread_key': 'monday'")))
+        api.withKey(COMMAND.keyOf(send("model", "'thread_key': 'monday'")))
                 .post("triggers", once)
                 .expect(202);
-        api.withKey(COMMAND.keyOf(send("lumen", "'thread_key': 'tuesday'")))
+        api.withKey(COMMAND.keyOf(send("model", "'thread_key': 'tuesday'")))
                 .post("triggers", once)
                 .expect(200);
 
@@ -74,10 +97,10 @@ class AttemptToolsTest extends WithSender {
     void aWorkflowThatAnAttemptStartsReportsToItsThread() {
         String plan = json("{'source_id': 'rest', 'tasks': [{'id': 'rest', 'wait': '1ms'}]}");
 
-        JsonNode started = api.withKey(COMMAND.keyOf(send("lumen", "'thread_key': 'one'")))
+        JsonNode started = api.withKey(COMMAND.keyOf(send("model", "'thread_key': 'one'")))
                 .post("workflows", plan)
                 .expect(202);
-        api.withKey(COMMAND.keyOf(send("lumen", "'thread_key': 'two'")))
+        api.withKey(COMMAND.keyOf(send("model", "'thread_key': 'two'")))
                 .post("workflows", plan)
                 .expect(200);
 

@@ -34,22 +34,23 @@ record Printing(Options options, Meter meter, Service service, Findings findings
     private static final int COMMANDS = 50;
 
     void run() throws IOException {
-        for (int kilobytes : new int[] {10, 100}) {
-            double silent = 0;
-            double printing = 0;
-            // In this order a machine that gets steadily faster or slower favours neither.
-            for (int run = 0; run < options.runs(); run++) {
-                silent += rate(kilobytes, "nowhere");
-                printing += rate(kilobytes, "rouse") + rate(kilobytes, "rouse");
-                silent += rate(kilobytes, "nowhere");
-            }
-            findings.add(
-                    "beside %d commands that print %d KB/s each".formatted(COMMANDS, kilobytes),
-                    printing / (2 * options.runs()),
-                    "deliveries/s",
-                    printing / silent,
-                    "their printing to /dev/null");
+        int kilobytes = options.scaled(100);
+        // The compiler has not seen the code that reads and stores output yet.
+        rate(kilobytes, "rouse");
+        double silent = 0;
+        double printing = 0;
+        // In this order a machine that gets steadily faster or slower favours neither.
+        for (int run = 0; run < options.runs(); run++) {
+            silent += rate(kilobytes, "nowhere");
+            printing += rate(kilobytes, "rouse") + rate(kilobytes, "rouse");
+            silent += rate(kilobytes, "nowhere");
         }
+        findings.add(
+                "beside %d commands that print %d KB/s each".formatted(COMMANDS, kilobytes),
+                printing / (2 * options.runs()),
+                "deliveries/s",
+                printing / silent,
+                "their printing to /dev/null");
     }
 
     private double rate(int kilobytes, String to) throws IOException {

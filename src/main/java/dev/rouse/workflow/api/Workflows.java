@@ -1,5 +1,6 @@
 package dev.rouse.workflow.api;
 
+import dev.rouse.trigger.InheritedThread;
 import dev.rouse.access.Caller;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.database.Ids;
@@ -102,15 +103,15 @@ public class Workflows {
     /** Answers after the commit. A repeat under the same source id, or a skipped start, gets the workflow that is there. */
     public Started start(SendContext context, WorkflowRequest stated) {
         acceptor.refuseIfOverloaded();
-        boolean inheritsThread = stated.threadKey() == null && context.caller().attempt() != null;
-        WorkflowRequest request = inheritsThread ? stated.inThread(addressing.threadOf(context.caller())) : stated;
+        InheritedThread thread = stated.threadKey() == null ? addressing.inheritedThread(context) : null;
+        WorkflowRequest request = thread == null ? stated : stated.inThread(thread.key());
         Origin origin = permittedOrigin(context, request);
         plans.check(request);
         // Minted once it has its turn, so that the workflow that replaces others is also the newest in lists.
         Supplier<UUID> id = SingletonSupplier.of(() -> Ids.next(clock.instant()));
         WorkflowRow row = transactions.inTransaction(() -> {
             List<UUID> rivals = overlaps.lockRivals(request.overlapOrDefault(), origin.senderId(), request.threadKey());
-            return store(id.get(), origin, request, inheritsThread, rivals);
+            return store(id.get(), origin, request, thread != null, rivals);
         });
         return new Started(views.of(row), row.id().equals(id.get()));
     }

@@ -53,8 +53,7 @@ class ActionsBrowserTest extends WithBrowser {
 
     @Test
     void aRetryThatMayRepeatWorkWarnsFirst() {
-        Recipient recipient = recipient(Recipient.hang());
-        String agent = admin.newAgent(recipient.agent("'rerun': 'never', 'timeout': '1s'"));
+        String agent = agent((call, exchange) -> exchange.close(), "'rerun': 'never'");
         String id = sendAndAwait("failed", agent);
         String workflow = startWorkflow("{'tasks': [{'id': 'only', 'agent': '%s'}]}", agent);
         api.get("workflows/" + workflow + "?wait=60s").expect(200);

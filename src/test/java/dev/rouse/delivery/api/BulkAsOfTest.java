@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rouse.testing.Eventually;
 import dev.rouse.testing.Recipient;
 import dev.rouse.testing.WithSender;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -32,6 +33,8 @@ class BulkAsOfTest extends WithSender {
         if (!state.equals("failed")) {
             api.post("deliveries/" + latecomer + "/cancel").expect(200);
         }
+        // Ids go by the node's reading of the database's clock, which may be a little ahead.
+        rouse.advanceClock(Duration.ofSeconds(1));
         JsonNode dryRun = bulk(action, state, "'dry_run': true");
         if (state.equals("queued")) {
             admin.post("agents/" + agent + "/pause").expect(200);

@@ -1,7 +1,5 @@
 package dev.rouse.trigger;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.rouse.access.Caller;
 import dev.rouse.agent.Agent;
 import dev.rouse.agent.Agents;
@@ -77,7 +75,8 @@ public class Addressing {
         }
         UUID triggerId = Ids.triggerOf(attempt.deliveryId());
         Trigger running = triggers.findHeads(List.of(triggerId)).get(triggerId);
-        return new InheritedThread(attempt.deliveryId(), running == null ? null : running.message().threadKey());
+        return new InheritedThread(
+                attempt.deliveryId(), running == null ? null : running.message().threadKey());
     }
 
     private static boolean runsCli(Agent agent) {

@@ -1,6 +1,5 @@
 package dev.rouse.workflow.api;
 
-import dev.rouse.trigger.InheritedThread;
 import dev.rouse.access.Caller;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.database.Ids;
@@ -15,6 +14,7 @@ import dev.rouse.paging.Page;
 import dev.rouse.paging.Paging;
 import dev.rouse.problem.Problem;
 import dev.rouse.trigger.Addressing;
+import dev.rouse.trigger.InheritedThread;
 import dev.rouse.trigger.SendContext;
 import dev.rouse.web.LongPolls;
 import dev.rouse.workflow.plan.Overlap;

@@ -299,6 +299,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <excludes>**/realclis/*</excludes>
         </configuration>
       </plugin>
       <plugin>
@@ -323,6 +324,33 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Also runs the real coding CLIs, on Linux: npm ci in .ci/clis, and then ./mvnw -Pclis verify -->
+      <id>clis</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>real-clis</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <jvm>${project.basedir}/.ci/clis/bin/java</jvm>
+                  <environmentVariables>
+                    <TEST_JAVA>${java.home}/bin/java</TEST_JAVA>
+                  </environmentVariables>
+                  <includes>**/realclis/*IT.java</includes>
+                  <excludes combine.self="override"/>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <!-- The formatter, the linter and the null checker: ./mvnw -Plint verify -->
       <id>lint</id>

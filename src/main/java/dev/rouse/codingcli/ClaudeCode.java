@@ -77,8 +77,7 @@ final class ClaudeCode implements CodingCli {
     public void report(JsonNode event, Output text, TurnReport report) {
         switch (event.path("type").asString("")) {
             case "system" -> reportSystem(event, report);
-            case "assistant", "user" ->
-                event.at("/message/content").forEach(block -> reportBlock(event, block, report));
+            case "assistant", "user" -> event.at("/message/content").forEach(block -> reportBlock(block, report));
             case "stream_event" -> reportResponse(event.path("event"), report);
             case "result" -> {
                 report.answer(text);
@@ -102,17 +101,10 @@ final class ClaudeCode implements CodingCli {
         report.deny(call.path("tool_use_id"), call.path("tool_name").asString(""));
     }
 
-    private static void reportBlock(JsonNode event, JsonNode block, TurnReport report) {
+    private static void reportBlock(JsonNode block, TurnReport report) {
         JsonNode content = block.path("content");
         switch (block.path("type").asString("")) {
-            case "text" -> {
-                // Claude Code words an API error as a message of the model's.
-                if (event.has("error") || event.path("type").asString("").equals("user")) {
-                    report.note(block.path("text").asString(""));
-                } else {
-                    report.say(block.path("text").asString(""));
-                }
-            }
+            case "text" -> report.note(block.path("text").asString(""));
             case "tool_use" -> report.callTool(block.path("name").asString(""), block.path("input"));
             case "tool_result" ->
                 report.showToolResult((content.isArray() ? content.at("/0/text") : content).asString(""));

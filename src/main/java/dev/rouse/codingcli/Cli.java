@@ -23,6 +23,10 @@ public enum Cli {
         return particulars().longestPrompt();
     }
 
+    public boolean dropsUnreadOutput() {
+        return particulars().dropsUnreadOutput();
+    }
+
     /** The first of a user's arguments that would undo what Rouse asks of the CLI. */
     public Optional<String> conflictIn(List<String> args) {
         return particulars().reservedOptions().stream()

@@ -111,7 +111,7 @@ final class Codex implements CodingCli {
     private static void reportItem(JsonNode item, Output text, TurnReport report) {
         switch (item.path("type").asString("")) {
             case "agent_message" -> {
-                report.say(item.path("text").asString(""));
+                report.note(item.path("text").asString(""));
                 report.answer(text);
             }
             case "command_execution" -> {

@@ -26,6 +26,11 @@ sealed interface CodingCli permits ClaudeCode, Codex, GeminiCli, Opencode {
         return 2 << 20;
     }
 
+    /** Whether it drops, when it exits, what a full pipe has not taken. */
+    default boolean dropsUnreadOutput() {
+        return false;
+    }
+
     /** The options that Rouse sets, or that would undo those. */
     List<String> reservedOptions();
 

@@ -21,7 +21,7 @@ public final class CommandOutput {
 
     /** How the CLIs, and the model servers behind them, say that a conversation has outgrown the model. */
     private static final Pattern TOO_LONG = Pattern.compile(
-            "(?i)(prompt|input|conversation) is too long|too large to compact|context[ _](window|length|limit)|input token count");
+            "(?i)(prompt|input|conversation) is too long|too large to compact|context[ _](window|length|limit)|input token count.{0,20}exceeds");
 
     private final Output output = new Output();
     private final Output errorOutput = new Output();
@@ -165,8 +165,9 @@ public final class CommandOutput {
         if (program == null || report == null || failure == null) {
             return false;
         }
-        return TOO_LONG.matcher(failure.message()).find()
-                || (!report.modelAnswered()
+        boolean limited = Integer.valueOf(429).equals(failure.status());
+        return (!limited && TOO_LONG.matcher(failure.message()).find())
+                || (report.session() == null
                         && program.sessionGone()
                                 .matcher(failure.message() + errorOutput.excerpt())
                                 .find());

@@ -97,6 +97,11 @@ final class GeminiCli implements CodingCli {
     }
 
     @Override
+    public boolean dropsUnreadOutput() {
+        return true;
+    }
+
+    @Override
     public List<String> reservedOptions() {
         return List.of(
                 "--output-format",

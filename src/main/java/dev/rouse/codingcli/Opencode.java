@@ -62,6 +62,11 @@ final class Opencode implements CodingCli {
     }
 
     @Override
+    public boolean dropsUnreadOutput() {
+        return true;
+    }
+
+    @Override
     public List<String> reservedOptions() {
         return List.of("--format", "--session", "-s", "--continue", "-c");
     }
@@ -78,7 +83,7 @@ final class Opencode implements CodingCli {
         switch (event.path("type").asString("")) {
             case "text" -> {
                 if (!isOwnText(event)) {
-                    report.say(part.path("text").asString(""));
+                    report.note(part.path("text").asString(""));
                     report.answer(text);
                 }
             }

@@ -38,7 +38,7 @@ public final class TurnReport {
     private @Nullable Usage counted;
     private @Nullable Usage provisional;
     private @Nullable Usage totals;
-    private boolean modelAnswered;
+
     private boolean calledTools;
 
     /**
@@ -80,11 +80,6 @@ public final class TurnReport {
         return List.copyOf(denied.values());
     }
 
-    /** Whether the prompt is known to have reached the model. */
-    public boolean modelAnswered() {
-        return modelAnswered;
-    }
-
     public boolean calledTools() {
         return calledTools;
     }
@@ -95,11 +90,6 @@ public final class TurnReport {
             sessionId = named;
             sessionIds.accept(named);
         }
-    }
-
-    void say(String text) {
-        modelAnswered = true;
-        note(text);
     }
 
     void answer(Output text) {
@@ -114,7 +104,7 @@ public final class TurnReport {
         } else {
             answer = piece;
         }
-        answerIsOpen = modelAnswered = true;
+        answerIsOpen = true;
         pendingLine.append(text);
         int whole = pendingLine.lastIndexOf("\n") + 1;
         if (whole > 0) {
@@ -127,7 +117,7 @@ public final class TurnReport {
     }
 
     void callTool(String name, JsonNode input) {
-        modelAnswered = calledTools = true;
+        calledTools = true;
         answerIsOpen = false;
         note("> " + SafeText.line(name + " " + (input.isString() ? input.asString() : input.toString())));
     }

@@ -137,7 +137,8 @@ public final class CommandRun {
                 command.isolation(),
                 input.getBytes(UTF_8),
                 into(output::appendOutput, report == null ? text : null),
-                into(output::appendErrorOutput, errorText));
+                into(output::appendErrorOutput, errorText),
+                command.cli() != null && command.cli().dropsUnreadOutput());
         child = started;
         if (isStopped()) {
             started.stop();

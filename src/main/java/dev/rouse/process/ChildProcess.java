@@ -1,10 +1,12 @@
 package dev.rouse.process;
 
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,6 +27,7 @@ public final class ChildProcess {
     });
 
     private final Process process;
+    private final InputStream output;
     private final Watchdog watchdog;
     private final Sink stdout;
     private final Sink stderr;
@@ -57,16 +60,43 @@ public final class ChildProcess {
             Sink stdout,
             Sink stderr)
             throws IOException {
+        return start(argv, directory, environment, isolation, input, stdout, stderr, false);
+    }
+
+    /**
+     * @param spooled whether standard output goes through a deleted file, which unlike a pipe is never full. That is for
+     *     a program that exits without waiting until its output has been read
+     */
+    public static ChildProcess start(
+            List<String> argv,
+            @Nullable Path directory,
+            Map<String, String> environment,
+            @Nullable Isolation isolation,
+            byte[] input,
+            Sink stdout,
+            Sink stderr,
+            boolean spooled)
+            throws IOException {
         check(directory, environment);
         File folder = directory == null ? null : directory.toFile();
         Watchdog watchdog = isolation == null ? Watchdog.forCommand() : Watchdog.isolating(isolation, folder);
+        Path spool = null;
         try {
             List<String> command = isolation == null ? argv : isolation.join(watchdog.pid(), argv);
-            Process process =
-                    watchdog.start(Spawner.inNewSession(command, environment).directory(folder));
-            return new ChildProcess(process, watchdog, stdout, stderr).run(input);
+            ProcessBuilder builder = Spawner.inNewSession(command, environment).directory(folder);
+            if (spooled) {
+                spool = Files.createTempFile("rouse-output-", null);
+                builder.redirectOutput(Redirect.appendTo(spool.toFile()));
+            }
+            Process process = watchdog.start(builder);
+            InputStream output =
+                    spool == null ? process.getInputStream() : Files.newInputStream(spool, DELETE_ON_CLOSE);
+            return new ChildProcess(process, output, watchdog, stdout, stderr).run(input);
         } catch (IOException | RuntimeException e) {
             watchdog.release();
+            if (spool != null) {
+                Files.deleteIfExists(spool);
+            }
             throw e;
         }
     }
@@ -77,7 +107,8 @@ public final class ChildProcess {
         check(directory, environment);
         ProcessBuilder builder = Spawner.inNewSession(argv, environment).directory(directory.toFile());
         Watchdog watchdog = Watchdog.forServer();
-        return new ChildProcess(watchdog.start(builder), watchdog, log, log).run(new byte[0]);
+        Process process = watchdog.start(builder);
+        return new ChildProcess(process, process.getInputStream(), watchdog, log, log).run(new byte[0]);
     }
 
     private static void check(@Nullable Path directory, Map<String, String> environment) throws IOException {
@@ -92,8 +123,9 @@ public final class ChildProcess {
         }
     }
 
-    private ChildProcess(Process process, Watchdog watchdog, Sink stdout, Sink stderr) {
+    private ChildProcess(Process process, InputStream output, Watchdog watchdog, Sink stdout, Sink stderr) {
         this.process = process;
+        this.output = output;
         this.watchdog = watchdog;
         this.stdout = stdout;
         this.stderr = stderr;
@@ -143,7 +175,7 @@ public final class ChildProcess {
     }
 
     private void supervise() {
-        try (var out = process.getInputStream();
+        try (var out = output;
                 var err = process.getErrorStream()) {
             // The JDK closes each pipe, under its monitor, when the root exits. The rest of the tree may still write.
             synchronized (out) {

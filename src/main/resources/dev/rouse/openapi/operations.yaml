@@ -91,7 +91,7 @@ deleteAgent:
 deleteSessions:
   description: For the admin, or the agent itself. Without `thread_key`, all of its sessions end. The next one is not told the thread's earlier messages.
   replies: {204: Its next attempt has a new session.}
-  problems: [forbidden]
+  parameters: {thread_key: The thread to start afresh.}
 rotateSecret:
   replies: {200: "The agent, with its new `signing_secret`."}
   problems: [forbidden]

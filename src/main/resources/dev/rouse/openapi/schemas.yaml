@@ -169,7 +169,13 @@ derived:
   DeliveryRetry:
     fields: {force: Run it again although it was delivered.}
   DeliveryAttempt:
-    fields: {attempt: Its number., node: The node that ran it., error: Why it failed., via: "`fallback` if it went by that."}
+    fields:
+      attempt: Its number.
+      node: The node that ran it.
+      error: Why it failed.
+      via: "`fallback` if it went by that."
+      session_id: The session of a `cli`, which can also be resumed by hand in its directory.
+      denied_tools: The tool of each call that a `cli` refused, up to 100. Allow it in `args`.
   LiveOutputTail:
     fields:
       next_cursor: The `cursor` that asks for what is printed later. Never null.

@@ -15,6 +15,7 @@ import dev.rouse.failure.Failure;
 import dev.rouse.failure.Output;
 import dev.rouse.json.Json;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import tools.jackson.databind.JsonNode;
 
@@ -268,5 +270,33 @@ class CommandRunTest {
         public void ended(Session session, List<String> deniedTools, boolean succeeded) {
             last = session.id();
         }
+    }
+
+    @Test
+    void theSummaryOfASessionThatOpencodeCompactsIsNoAnswer() throws IOException {
+        String compaction = printing(
+                "{'type':'error','error':{'name':'ContextOverflowError','data':{'message':'prompt is too long'}}}",
+                "{'type':'step_start'}",
+                "{'type':'text','part':{'text':'The summary'}}",
+                "{'type':'step_finish','part':{'reason':'stop'}}");
+
+        assertThat(failureOf(runs.run(Cli.OPENCODE, compaction))).isPresent();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, 10, 0.1", "true, 30, 0.3"})
+    void claudesTotalsCountOnlyAfterATurnThatNeverReported(boolean behind, long tokens, BigDecimal cost)
+            throws IOException {
+        runs.conversation = new Conversation() {
+            @Override
+            public Session session() {
+                return new Session("s", new Usage(100L, 100L, BigDecimal.ONE), behind);
+            }
+        };
+        runs.run(Cli.CLAUDE, printing("{'type':'system','subtype':'init','session_id':'s'}", """
+                {'type':'result','is_error':true,'modelUsage':{'m':{'inputTokens':130,'outputTokens':130,'costUSD':1.3}},\
+                'model_usage_since_last_result':{'m':{'inputTokens':10,'outputTokens':10,'costUSD':0.1}}}"""));
+
+        assertThat(runs.usages).containsExactly(new Usage(tokens, tokens, cost.setScale(9)));
     }
 }

@@ -73,6 +73,7 @@ class RealRepliesTest {
     private void manageAnAgent() {
         call(admin, "putAgent", 201, lumen);
         call(admin, "rotateSecret", 200, lumen);
+        call(admin, "deleteSessions", 204, lumen);
         call(admin, "claim", 409, lumen);
         description.call(admin, "putAgent", 200, json("{'transport': {'type': 'pull'}}"), lumen);
         description.call(admin, "putAgent", 409, "{}", lumen);

@@ -299,7 +299,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-          <excludes>**/realclis/*</excludes>
+          <excludes>**/realclis/*,**/clients/*</excludes>
         </configuration>
       </plugin>
       <plugin>
@@ -325,7 +325,8 @@
 
   <profiles>
     <profile>
-      <!-- Also runs the real coding CLIs, on Linux: npm ci in .ci/clis, and then ./mvnw -Pclis verify -->
+      <!-- Also runs the real coding CLIs, generated clients and the MCP conformance suite, on Linux. -->
+      <!-- First npm ci in .ci/clis, and .ci/clients/install; then ./mvnw -Pclis verify -->
       <id>clis</id>
       <build>
         <plugins>
@@ -342,7 +343,7 @@
                   <environmentVariables>
                     <TEST_JAVA>${java.home}/bin/java</TEST_JAVA>
                   </environmentVariables>
-                  <includes>**/realclis/*IT.java</includes>
+                  <includes>**/realclis/*IT.java,**/clients/*IT.java</includes>
                   <excludes combine.self="override"/>
                 </configuration>
               </execution>

@@ -38,6 +38,16 @@
   </dependencyManagement>
 
   <dependencies>
+    <!-- What the subcommands load comes first, so that finding a class opens few of the jar's libraries. -->
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-web</artifactId>
@@ -257,6 +267,11 @@
       <resource>
         <directory>db</directory>
         <targetPath>db/migration</targetPath>
+      </resource>
+      <resource>
+        <!-- The launcher, beside the jar. -->
+        <directory>src/main/sh</directory>
+        <targetPath>${project.build.directory}</targetPath>
       </resource>
     </resources>
     <plugins>

@@ -1,5 +1,7 @@
 package dev.rouse;
 
+import dev.rouse.commandline.RouseCommand;
+import dev.rouse.commandline.terminal.Terminal;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 
@@ -7,6 +9,9 @@ import org.springframework.boot.autoconfigure.SpringBootApplication;
 public class Rouse {
 
     public static void main(String[] args) {
+        if (RouseCommand.isMeant(args)) {
+            System.exit(RouseCommand.execute(Terminal.ofProcess(), args));
+        }
         SpringApplication.run(Rouse.class, args);
     }
 }

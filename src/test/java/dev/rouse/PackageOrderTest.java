@@ -54,6 +54,7 @@ class PackageOrderTest {
             "usage",
             "dispatch",
             "pull",
+            "runner.api",
             "trigger",
             "inbox",
             "workflow.plan",
@@ -67,7 +68,11 @@ class PackageOrderTest {
             "openapi",
             "dashboard.page",
             "dashboard",
-            "mcp");
+            "mcp",
+            "client",
+            "runner",
+            "commandline.terminal",
+            "commandline");
     private static final JavaClasses SOURCE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.rouse");

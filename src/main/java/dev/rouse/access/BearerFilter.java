@@ -21,7 +21,8 @@ import org.springframework.http.HttpStatus;
 /** Lets a request through only with a known key. */
 final class BearerFilter implements Filter {
 
-    private static final Pattern REPORTS = Pattern.compile("/api/v1/deliveries/[^/]+/(heartbeat|complete|fail)");
+    private static final Pattern REPORTS =
+            Pattern.compile("/api/v1/deliveries/[^/]+/(heartbeat|complete|fail|run/(begin|progress|end))");
 
     private final Supplier<List<Credentials>> credentials;
 

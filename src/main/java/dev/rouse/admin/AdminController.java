@@ -25,11 +25,13 @@ class AdminController {
     private final Deliveries deliveries;
     private final Summaries summaries;
     private final BulkActions bulk;
+    private final Reloads reloads;
 
-    AdminController(Deliveries deliveries, Summaries summaries, BulkActions bulk) {
+    AdminController(Deliveries deliveries, Summaries summaries, BulkActions bulk, Reloads reloads) {
         this.deliveries = deliveries;
         this.summaries = summaries;
         this.bulk = bulk;
+        this.reloads = reloads;
     }
 
     @Operation(summary = "List pending retries, soonest first")
@@ -60,5 +62,11 @@ class AdminController {
     @PostMapping("/deliveries/cancel")
     BulkActions.Count cancelAll(Caller caller, @RequestBody BulkActions.Request request) {
         return bulk.cancel(caller, request);
+    }
+
+    @Operation(summary = "Apply the agents, schedules and hooks of this node's rouse.yaml")
+    @PostMapping("/reload")
+    Reloaded reload(Caller caller) {
+        return reloads.reload(caller);
     }
 }

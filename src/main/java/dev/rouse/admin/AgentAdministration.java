@@ -29,6 +29,7 @@ import dev.rouse.paging.Page;
 import dev.rouse.paging.Paging;
 import dev.rouse.problem.Problem;
 import dev.rouse.usage.Budgets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -93,7 +94,22 @@ public class AgentAdministration implements SmartInitializingSingleton {
 
     @Override
     public void afterSingletonsInstantiated() {
-        declaredAgents.storable().forEach((name, spec) -> apply(name, spec, existing -> {}));
+        declare(declaredAgents);
+    }
+
+    /** Stores the declarations that differ from the database, and returns those agents. */
+    List<Agent> declare(DeclaredAgents declared) {
+        List<Agent> changed = new ArrayList<>();
+        declared.storable().forEach((name, spec) -> transactions.inTransaction(() -> declare(name, spec)).ifPresent(changed::add));
+return changed;
+}
+
+/** An unchanged declaration must not lift a hold. */
+private Optional<Agent> declare(String name, AgentSpec spec) {
+Optional<Agent> existing = lockLive(name);
+return existing.isEmpty()
+? Optional.of(store.create(name, spec, SigningSecrets.generate()))
+: existing.filter(agent -> !agent.spec().equals(spec)).map(agent -> replace(agent, spec));
     }
 
     public AgentView get(Caller caller, String name) {
@@ -209,11 +225,7 @@ public class AgentAdministration implements SmartInitializingSingleton {
         return spec;
     }
 
-    // An unchanged rouse.yaml must not lift a hold at every restart.
     private Agent replace(Agent agent, AgentSpec spec) {
-        if (agent.spec().equals(spec) && declaredAgents.names().contains(agent.name())) {
-            return agent;
-        }
         changeSpec(agent, spec);
         return holds.change(agent.id(), AgentHold::withoutAutomatic);
     }
@@ -238,7 +250,8 @@ public class AgentAdministration implements SmartInitializingSingleton {
         if (isDeclared(agent)) {
             throw Problem.conflict(
                     "agent_declared",
-                    "Agent %s is declared in rouse.yaml; change it there and restart".formatted(agent.name()));
+                    "Agent %s is declared in rouse.yaml; change it there, and run rouse reload"
+                            .formatted(agent.name()));
         }
     }
 

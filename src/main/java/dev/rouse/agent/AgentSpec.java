@@ -115,7 +115,15 @@ public record AgentSpec(
         return mapTransports(each -> each.mapSecrets(replace));
     }
 
+    public AgentSpec withMerge(Merge other) {
+        return with(UnaryOperator.identity(), other);
+    }
+
     AgentSpec mapTransports(UnaryOperator<Transport> replace) {
+        return with(replace, merge);
+    }
+
+    private AgentSpec with(UnaryOperator<Transport> replace, @Nullable Merge otherMerge) {
         return new AgentSpec(
                 description,
                 transport == null ? null : replace.apply(transport),
@@ -133,7 +141,7 @@ public record AgentSpec(
                 wakeOnNotice,
                 maySendTo,
                 subscribes,
-                merge,
+                otherMerge,
                 budget,
                 rules);
     }

@@ -122,4 +122,10 @@ public class Agents {
     public void forget(int id) {
         byId.forget(id);
     }
+
+    /** Also for one that a transaction created and then rolled back. */
+    public void forget(Agent agent) {
+        idByName.forget(agent.name());
+        byId.forget(agent.id());
+    }
 }

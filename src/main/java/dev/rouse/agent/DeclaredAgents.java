@@ -30,14 +30,20 @@ public class DeclaredAgents {
 
     private record TransportOf(String agent, Via via) {}
 
-    private final Map<String, AgentSpec> specs = new LinkedHashMap<>();
+    // A reload replaces both maps, which are never changed after they are read.
+    private volatile Map<String, AgentSpec> specs = new LinkedHashMap<>();
 
     /** The environment variables that each transport's declaration reads. */
-    private final Map<TransportOf, Set<String>> variables = new HashMap<>();
+    private volatile Map<TransportOf, Set<String>> variables = new HashMap<>();
 
-    DeclaredAgents(Settings settings) {
+    public DeclaredAgents(Settings settings) {
         settings.agents()
                 .forEach((name, json) -> settings.check("agents." + name, () -> declare(Agent.newName(name), json)));
+    }
+
+    public void replaceWith(DeclaredAgents reloaded) {
+        variables = reloaded.variables;
+        specs = reloaded.specs;
     }
 
     /** As they go to the database. A command's environment stays on this node: its hash is enough to notice a change. */
@@ -110,8 +116,8 @@ public class DeclaredAgents {
                 read.add(name);
                 CredentialFinder.inVariable(name, value).forEach(KnownSecrets::keep);
             }));
-            if (!key.equals("url") && text.asString().contains("${call.")) {
-                throw Problem.invalid(place + "." + key, "cannot refer to the call; only url, body and prompt can");
+            if (place.endsWith(".env") && text.asString().contains("${call.")) {
+                throw Problem.invalid(place + "." + key, "cannot refer to the call; only url, headers, body and prompt can");
             }
             CredentialFinder.in(key, parent.path(key).asString()).forEach(KnownSecrets::keep);
         }

@@ -38,7 +38,7 @@ public class Policies {
     private final PolicyOverrides defaults;
     private final @Nullable List<String> defaultMaySendTo;
 
-    Policies(Settings settings) {
+    public Policies(Settings settings) {
         Defaults stated = settings.check("defaults", () -> JsonErrors.read(settings.defaults(), Defaults.class));
         defaults = settings.check(
                 "defaults", () -> new PolicyOverrides(stated.retry(), stated.timeout(), stated.rerun(), stated.ttl()));

@@ -1,5 +1,6 @@
 package dev.rouse.cluster;
 
+import dev.rouse.agent.Agent;
 import dev.rouse.agent.Agents;
 import dev.rouse.agent.DeclaredAgents;
 import dev.rouse.concurrent.BackgroundJobs;
@@ -19,8 +20,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
 import org.springframework.stereotype.Component;
 
 /** This node's lease, and its view of the others. */
@@ -52,6 +56,8 @@ public class Membership implements AutoCloseable {
     private volatile boolean connected;
     private volatile boolean databaseAway;
     private volatile boolean draining;
+    /** What the node's row does not say yet. */
+    private final AtomicReference<@Nullable List<Agent>> redeclared = new AtomicReference<>();
 
     Membership(
             NodeTable table,
@@ -120,6 +126,17 @@ public class Membership implements AutoCloseable {
         renewals.start();
     }
 
+    /** Tells all nodes what this one declares now. */
+    public void redeclare() {
+        redeclared.set(declared());
+        try {
+            renew();
+        } catch (DataAccessException e) {
+            // The next renewal makes up for it.
+            renewals.wake();
+        }
+    }
+
     /** Takes no more work, but keeps the lease while attempts still run. */
     public void drain() {
         draining = true;
@@ -140,7 +157,7 @@ public class Membership implements AutoCloseable {
         }
     }
 
-    private Duration renew() {
+    private synchronized Duration renew() {
         boolean unbroken = isConnected();
         long start = System.nanoTime();
         Instant startedOn = Instant.now();
@@ -152,6 +169,11 @@ public class Membership implements AutoCloseable {
                 id = UUID.randomUUID();
                 register();
                 renewal = table.renew(id, draining);
+            }
+            List<Agent> declared = redeclared.get();
+            if (declared != null) {
+                table.declare(id, declared);
+                redeclared.compareAndSet(declared, null);
             }
             if (!unbroken || !isConnected() || renewal == NodeTable.Renewal.LATE) {
                 connectedSince = System.nanoTime();
@@ -189,14 +211,14 @@ public class Membership implements AutoCloseable {
     }
 
     private void register() {
-        table.join(
-                id,
-                identity.id(),
-                name,
-                declaredAgents.names().stream()
-                        .map(agents::find)
-                        .flatMap(Optional::stream)
-                        .toList());
+        table.join(id, identity.id(), name, declared());
+    }
+
+    private List<Agent> declared() {
+        return declaredAgents.names().stream()
+                .map(agents::find)
+                .flatMap(Optional::stream)
+                .toList();
     }
 
     private void publish(ClusterView seen) {

@@ -49,6 +49,12 @@ class NodeTable implements AutoCloseable {
                 .update());
     }
 
+    void declare(UUID id, List<Agent> declared) {
+        connection.use(jdbc -> jdbc.sql("update node set declares = ?, commands = ? where id = ?")
+                .params(ids(declared.stream()), ids(declared.stream().filter(Agent::runsCommand)), id)
+                .update());
+    }
+
     Renewal renew(UUID id, boolean draining) {
         return connection.use(jdbc -> {
             clock.synchronize(jdbc);

@@ -69,6 +69,10 @@ public class Connections implements AutoCloseable {
         status = new DatabaseStatus(embedded == null ? () -> false : embedded::isDiskFull);
     }
 
+    public boolean isEmbedded() {
+        return embedded != null;
+    }
+
     public DatabaseStatus status() {
         return status;
     }

@@ -23,7 +23,7 @@ import org.springframework.stereotype.Component;
  * A command's token also acts as its agent's key for as long as the command runs.
  */
 @Component
-class AttemptTokens implements Credentials {
+public class AttemptTokens implements Credentials {
 
     private static final String PREFIX = "rouse_attempt_";
     private static final String REPORTS_ONLY = "r";
@@ -52,7 +52,7 @@ class AttemptTokens implements Credentials {
         return mint(delivery, REPORTS_ONLY);
     }
 
-    String forCommand(OpenDelivery delivery) {
+    public String forCommand(OpenDelivery delivery) {
         return mint(delivery, AGENT_KEY);
     }
 

@@ -6,10 +6,10 @@ import dev.rouse.agent.Transport;
 import dev.rouse.cluster.Membership;
 import dev.rouse.delivery.OpenDelivery;
 import dev.rouse.delivery.queue.StartedCall;
-import dev.rouse.transport.Attempt;
 import dev.rouse.transport.CommandTransport;
 import dev.rouse.transport.Exchange;
 import dev.rouse.transport.HttpTransport;
+import java.util.Optional;
 import org.springframework.stereotype.Component;
 
 /** Hands committed starts to their transports. */
@@ -49,13 +49,17 @@ class Launcher {
             return false;
         }
         Agent agent = slot.agent();
-        Attempt attempt = attempts.begin(agent, call);
-        Exchange exchange = attempt.transport() instanceof Transport.Http transport
-                ? http.post(attempt, transport)
-                : commands.run(
-                        attempt,
-                        declaredAgents.command(agent.name(), slot.via()).orElseThrow(),
-                        tokens.forCommand(delivery));
+        Exchange exchange;
+        if (agent.transport(delivery.via()) instanceof Transport.Http transport) {
+            exchange = http.post(attempts.begin(agent, call), transport);
+        } else {
+            Optional<Transport.Command> command = declaredAgents.command(agent.name(), slot.via());
+            // A reload may have removed it since the slot was reserved.
+            if (command.isEmpty()) {
+                return false;
+            }
+            exchange = commands.run(attempts.begin(agent, call), command.get(), tokens.forCommand(delivery));
+        }
         recorder.follow(slot, delivery, exchange);
         return true;
     }

@@ -1,8 +1,10 @@
 package dev.rouse.hook;
 
 import dev.rouse.access.Caller;
+import dev.rouse.agent.Agent;
 import dev.rouse.agent.HiddenUrls;
 import dev.rouse.failure.KnownSecrets;
+import dev.rouse.json.JsonErrors;
 import dev.rouse.paging.Page;
 import dev.rouse.problem.Problem;
 import dev.rouse.settings.Settings;
@@ -40,6 +42,19 @@ public class Hooks extends Sources<HookSpec, HookView> {
 
     @Override
     protected SendTemplate parse(HookSpec spec) {
+        return templateOf(spec);
+    }
+
+    /** Refuses the mistakes in rouse.yaml that show without a database. */
+    public static void check(Settings settings) {
+        settings.hooks()
+                .forEach((name, json) -> settings.check("hooks." + name, () -> {
+                    Agent.newName(name);
+                    return templateOf(JsonErrors.read(expanded(json), HookSpec.class));
+                }));
+    }
+
+    private static SendTemplate templateOf(HookSpec spec) {
         if (spec.secret().equals(HiddenUrls.HIDDEN)) {
             throw Problem.invalid(
                     "secret", HiddenUrls.HIDDEN + " is how replies show it; send the secret itself again");
@@ -61,11 +76,15 @@ public class Hooks extends Sources<HookSpec, HookView> {
 
     @Override
     protected HookSpec readDeclaration(JsonNode stated) {
+        return super.readDeclaration(expanded(stated));
+    }
+
+    private static JsonNode expanded(JsonNode stated) {
         JsonNode json = stated.deepCopy();
         if (json instanceof ObjectNode hook && hook.path("secret").isString()) {
             hook.put("secret", Variables.expand("secret", hook.path("secret").asString(), (name, value) -> {}));
         }
-        return super.readDeclaration(json);
+        return json;
     }
 
     @Override

@@ -73,7 +73,7 @@ class OutputWriter implements CommandObserver {
     }
 
     private UnsentOutput begin(OpenDelivery attempt) {
-        var unsent = new UnsentOutput(attempt, budget.lease(MemoryBudget.Use.LIVE_OUTPUT));
+        var unsent = new UnsentOutput(OutputOwner.of(attempt), budget.lease(MemoryBudget.Use.LIVE_OUTPUT));
         open.add(unsent);
         loop.wake();
         return unsent;

@@ -2,7 +2,6 @@ package dev.rouse.output;
 
 import dev.rouse.command.RunListener;
 import dev.rouse.concurrent.MemoryBudget;
-import dev.rouse.delivery.OpenDelivery;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -26,9 +25,9 @@ final class UnsentOutput {
     private static final int MOST_SMALL_PIECES = 128;
 
     /** @param endOffset in all that the attempt has printed */
-    record Row(OpenDelivery attempt, long endOffset, Piece piece) {}
+    record Row(OutputOwner attempt, long endOffset, Piece piece) {}
 
-    private final OpenDelivery attempt;
+    private final OutputOwner attempt;
     private final MemoryBudget.Lease memory;
     private final PieceCutter stdout = new PieceCutter(RunListener.Stream.STDOUT, this::add);
     private final PieceCutter stderr = new PieceCutter(RunListener.Stream.STDERR, this::add);
@@ -43,7 +42,7 @@ final class UnsentOutput {
     /** While the database is away, cutting a piece for every try would fill the memory with tiny ones. */
     private boolean retrying;
 
-    UnsentOutput(OpenDelivery attempt, MemoryBudget.Lease memory) {
+    UnsentOutput(OutputOwner attempt, MemoryBudget.Lease memory) {
         this.attempt = attempt;
         this.memory = memory;
     }

@@ -209,7 +209,8 @@ public final class ChildProcess {
                 process.descendants().forEach(ProcessHandle::destroyForcibly);
                 process.toHandle().destroyForcibly();
             }
-            gone = !process.isAlive() && !watchdog.isAlive();
+            watchdog.coverReplacedFiles();
+gone = !process.isAlive() && !watchdog.isAlive();
             int relayed = relay(out, stdout) + relay(err, stderr);
             pause = relayed > 0 ? 0 : Math.min(pause + 1, LONGEST_PAUSE_MILLIS);
         } while (!gone);

@@ -7,6 +7,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +62,21 @@ public record Isolation(List<Path> hidden) {
         argv.addAll(List.of("--", tool("setsid"), "--"));
         argv.addAll(command);
         return argv;
+    }
+
+    /** It differs once a hidden file has been replaced or made, which leaves the new one uncovered. */
+    List<String> filesNow() {
+        return hidden.stream().map(Isolation::identity).toList();
+    }
+
+    private static String identity(Path path) {
+        try {
+            var attributes = Files.readAttributes(path, BasicFileAttributes.class);
+            // A new file may be given the number of the one that was just deleted.
+            return attributes.isRegularFile() ? attributes.fileKey() + " " + attributes.lastModifiedTime() : "";
+        } catch (IOException absent) {
+            return "";
+        }
     }
 
     private static boolean isRoot() throws IOException {

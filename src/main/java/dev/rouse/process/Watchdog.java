@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,8 @@ final class Watchdog {
     private final @Nullable Process shell;
     private final int graceSeconds;
     private volatile @Nullable Long releasedAt;
+    private Supplier<List<String>> hiddenFiles = List::of;
+    private List<String> covered = List.of();
 
     private Watchdog(@Nullable Process shell, int graceSeconds) {
         this.shell = shell;
@@ -47,6 +50,7 @@ final class Watchdog {
 
     /** Returns once the namespaces are ready for a command to join them. */
     static Watchdog isolating(Isolation isolation, @Nullable File directory) throws IOException {
+        List<String> before = isolation.filesNow();
         Process shell = Spawner.inNewSession(isolation.create(shell(String.valueOf(COMMAND_GRACE_SECONDS))), ISOLATING)
                 .directory(directory)
                 .redirectErrorStream(true)
@@ -55,7 +59,10 @@ final class Watchdog {
         try (var output = shell.inputReader(UTF_8)) {
             for (String line = output.readLine(); line != null; line = output.readLine()) {
                 if (line.equals("ready")) {
-                    return new Watchdog(shell, COMMAND_GRACE_SECONDS);
+                    var watchdog = new Watchdog(shell, COMMAND_GRACE_SECONDS);
+                    watchdog.hiddenFiles = isolation::filesNow;
+                    watchdog.covered = before;
+                    return watchdog;
                 }
                 complaints.add(line.strip());
             }
@@ -94,6 +101,20 @@ final class Watchdog {
             }
             release();
             throw e;
+        }
+    }
+
+    /** An editor that saves by renaming takes a file's cover away with the old file. This has the new one covered. */
+    void coverReplacedFiles() {
+        List<String> now = hiddenFiles.get();
+        if (shell != null && !now.equals(covered)) {
+            covered = now;
+            try {
+                shell.getOutputStream().write('\n');
+                shell.getOutputStream().flush();
+            } catch (IOException released) {
+                // The command is being stopped.
+            }
         }
     }
 

@@ -42,9 +42,14 @@ class AttemptController {
     @Operation(summary = "Claim a pull agent's next delivery; 204 if there is none")
     @PostMapping("/agents/{name}/claim")
     CompletableFuture<ResponseEntity<Call>> claim(
-            Caller caller, @PathVariable String name, @RequestParam @Nullable Duration wait, HttpServletRequest request)
+            Caller caller,
+            @PathVariable String name,
+            @RequestParam @Nullable RunnerKind runner,
+            @RequestParam @Nullable Duration wait,
+            HttpServletRequest request)
             throws IOException {
-        return claims.claim(caller, name, wait, memory.leaseFor(request), new DisconnectDetector(request)::hungUp)
+        return claims.claim(
+                        caller, name, runner, wait, memory.leaseFor(request), new DisconnectDetector(request)::hungUp)
                 .thenApply(claimed -> claimed.map(AttemptController::hand)
                         .orElseGet(() -> ResponseEntity.noContent().build()));
     }

@@ -138,7 +138,8 @@ public class AttemptReports {
                 Classifier.classify(evidence, agents.get(delivery.recipientId()).rules(), clock.instant()));
     }
 
-    private Optional<State> settle(Caller.AttemptId attempt, Function<OpenDelivery, Outcome> outcome) {
+    /** Empty if the attempt is over. */
+    public Optional<State> settle(Caller.AttemptId attempt, Function<OpenDelivery, Outcome> outcome) {
         List<Outcome> outcomes = open.find(List.of(attempt.deliveryId())).stream()
                 .filter(delivery -> delivery.state() == State.RUNNING
                         && delivery.attemptId().equals(attempt))
@@ -150,7 +151,7 @@ public class AttemptReports {
                 .map(Transition::state);
     }
 
-    private static Caller.AttemptId attemptOf(Caller caller, String deliveryId) {
+    public static Caller.AttemptId attemptOf(Caller caller, String deliveryId) {
         Caller.AttemptId attempt = caller.attempt();
         if (attempt == null) {
             throw Problem.forbidden("This needs the attempt's own token as the bearer key");
@@ -161,7 +162,7 @@ public class AttemptReports {
         return attempt;
     }
 
-    private static Problem over() {
+    public static Problem over() {
         return Problem.conflict(
                 "attempt_over", "This attempt has ended, or was superseded or canceled; stop working on it");
     }

@@ -6,6 +6,7 @@ import dev.rouse.access.Caller;
 import dev.rouse.agent.Agent;
 import dev.rouse.agent.Agents;
 import dev.rouse.agent.hold.Probe;
+import dev.rouse.agent.policy.Merge;
 import dev.rouse.cluster.Membership;
 import dev.rouse.concurrent.MemoryBudget.Lease;
 import dev.rouse.database.AdvisoryLocks;
@@ -48,8 +49,11 @@ import org.springframework.stereotype.Component;
 @Component
 class Claims {
 
-    private final LoadingCache<Integer, ClaimQueue> queues =
-            Caffeine.newBuilder().weakValues().build(agentId -> new ClaimQueue());
+    /** @param runner null for any other worker */
+    private record Claimant(int agentId, @Nullable RunnerKind runner) {}
+
+    private final LoadingCache<Claimant, ClaimQueue> queues =
+            Caffeine.newBuilder().weakValues().build(claimant -> new ClaimQueue());
     private final Agents agents;
     private final DueDeliveries dueDeliveries;
     private final CallPlanner planner;
@@ -58,6 +62,7 @@ class Claims {
     private final TableAdmission admissions;
     private final ConnectionPools pools;
     private final UnansweredClaims unanswered;
+    private final RunnerAttempts runs;
     private final LongPolls longPolls;
     private final RetryingTransactions transactions;
     private final AdvisoryLocks locks;
@@ -74,6 +79,7 @@ class Claims {
             TableAdmission admissions,
             ConnectionPools pools,
             UnansweredClaims unanswered,
+            RunnerAttempts runs,
             LongPolls longPolls,
             RetryingTransactions transactions,
             AdvisoryLocks locks,
@@ -87,6 +93,7 @@ class Claims {
         this.admissions = admissions;
         this.pools = pools;
         this.unanswered = unanswered;
+        this.runs = runs;
         this.longPolls = longPolls;
         this.transactions = transactions;
         this.locks = locks;
@@ -100,15 +107,24 @@ class Claims {
      * @param hungUp whether the claimer has gone, and so must not be given an attempt
      */
     CompletableFuture<Optional<Attempt>> claim(
-            Caller caller, String name, @Nullable Duration wait, Lease memory, BooleanSupplier hungUp) {
+            Caller caller,
+            String name,
+            @Nullable RunnerKind runner,
+            @Nullable Duration wait,
+            Lease memory,
+            BooleanSupplier hungUp) {
         Agent agent = agents.requireOwn(caller, name);
         if (!agent.pulls()) {
             throw Problem.conflict(
                     "not_a_pull_agent", "Only an agent whose transport is {\"type\": \"pull\"} can claim");
         }
+        if (caller.attempt() != null) {
+            throw Problem.forbidden("A command's key cannot claim");
+        }
+        var claimant = new Claimant(agent.id(), runner);
         Supplier<Optional<Attempt>> claim = () -> hungUp.getAsBoolean()
                 ? Optional.empty()
-                : queues.get(agent.id()).claim(memory, claimers -> claimNow(agent.id(), claimers));
+                : queues.get(claimant).claim(memory, claimers -> claimNow(claimant, claimers));
         return longPolls.await(
                 caller.keyCheck(),
                 new PollTopics.Work(agent.id()),
@@ -117,24 +133,39 @@ class Claims {
                 claimed -> claimed.isPresent() || hungUp.getAsBoolean());
     }
 
-    private List<Attempt> claimNow(int agentId, List<Lease> claimers) {
+    private List<Attempt> claimNow(Claimant claimant, List<Lease> claimers) {
         // The server may stop before the answer is sent.
         if (membership.isDraining()) {
             return List.of();
         }
-        Instant opensAt = agents.get(agentId).hold().first().admitsAt();
+        Instant opensAt = agentOf(claimant).hold().first().admitsAt();
         if (opensAt == null || opensAt.isAfter(clock.instant())) {
             return List.of();
         }
         // Most claims find nothing due, and need no lock to learn that.
-        return pools.asDispatch(() ->
-                next(agents.get(agentId), Admission.open(claimers.size())).isEmpty()
-                        ? List.of()
-                        : StalePlanException.replanning(
-                                () -> transactions.inTransaction(() -> start(agents.get(agentId), claimers))));
+        return pools.asDispatch(() -> next(agentOf(claimant), Admission.open(claimers.size()))
+                        .isEmpty()
+                ? List.of()
+                : StalePlanException.replanning(() -> transactions.inTransaction(() -> start(claimant, claimers))));
     }
 
-    private List<Attempt> start(Agent agent, List<Lease> claimers) {
+    private Agent agentOf(Claimant claimant) {
+        Agent agent = agents.get(claimant.agentId());
+        return claimant.runner() == RunnerKind.CLI && agent.spec().merge() == null
+                ? new Agent(
+                        agent.id(),
+                        agent.name(),
+                        agent.revision(),
+                        agent.spec().withMerge(Merge.USUAL),
+                        agent.rules(),
+                        agent.hold(),
+                        agent.secrets(),
+                        agent.deleted())
+                : agent;
+    }
+
+    private List<Attempt> start(Claimant claimant, List<Lease> claimers) {
+        Agent agent = agentOf(claimant);
         locks.lock("claim", agent.id());
         Admission admission = admissions.of(agent, clock.instant());
         if (!agent.pulls() || admission.slots() == 0) {
@@ -146,14 +177,20 @@ class Claims {
                 .toList();
         List<StartedCall> started = calls.start(fitting, starter);
         AfterCommit.run(() -> {}, () -> started.forEach(each -> unanswered.add(each.delivery())));
-        Stream<Attempt> begun = started.stream().map(each -> attempts.begin(agent, each));
+        List<Attempt> begun =
+                started.stream().map(each -> attempts.begin(agent, each)).toList();
+        if (claimant.runner() != null) {
+            begun.forEach(runs::add);
+        }
         // Deliveries that were chosen for several claimers may have merged into one call.
         boolean tookOthers = started.size() < claimers.size()
                 && started.stream().anyMatch(call -> !call.earlier().isEmpty());
-        return (tookOthers
-                        ? Stream.concat(begun, start(agent, claimers.subList(started.size(), claimers.size())).stream())
-                        : begun)
-                .toList();
+        return tookOthers
+                ? Stream.concat(
+                                begun.stream(),
+                                start(claimant, claimers.subList(started.size(), claimers.size())).stream())
+                        .toList()
+                : begun;
     }
 
     /** Reads past the deliveries that wait for their thread or for quiet, for as long as each reading sets some aside. */

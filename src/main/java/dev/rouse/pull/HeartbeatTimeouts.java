@@ -13,6 +13,7 @@ import dev.rouse.failure.Progress;
 import dev.rouse.failure.Verdict;
 import dev.rouse.transport.Exchange;
 import java.time.Duration;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /** Ends attempts that report by token when they go silent or run past their timeout. */
@@ -22,6 +23,7 @@ class HeartbeatTimeouts {
     private static final int CHUNK = 500;
 
     private final OpenDeliveries open;
+    private final RunnerAttempts runs;
     private final Settlement settlement;
     private final Membership membership;
     private final RetryingTransactions transactions;
@@ -29,12 +31,14 @@ class HeartbeatTimeouts {
 
     HeartbeatTimeouts(
             OpenDeliveries open,
+            RunnerAttempts runs,
             Settlement settlement,
             Membership membership,
             RetryingTransactions transactions,
             DatabaseClock clock,
             BackgroundJobs jobs) {
         this.open = open;
+        this.runs = runs;
         this.settlement = settlement;
         this.membership = membership;
         this.transactions = transactions;
@@ -47,13 +51,21 @@ class HeartbeatTimeouts {
         return membership.isConnected()
                 && transactions
                                 .inTransaction(() -> settlement.settleFromOutside(open.lockSilent(CHUNK).stream()
-                                        .map(this::outcome)
+                                        .flatMap(this::outcome)
                                         .toList()))
                                 .size()
                         == CHUNK;
     }
 
-    private Outcome outcome(OpenDelivery delivery) {
+    private Stream<Outcome> outcome(OpenDelivery delivery) {
+        return switch (runs.standingOf(delivery)) {
+            case NEVER_BEGAN -> Stream.of(new Outcome.Unsent(delivery));
+            case MAY_STILL_REPORT -> Stream.empty();
+            case SILENT -> Stream.of(failure(delivery));
+        };
+    }
+
+    private Outcome failure(OpenDelivery delivery) {
         return new Outcome.Failed(
                 delivery,
                 delivery.deadline().isAfter(clock.instant())

@@ -6,6 +6,7 @@ import dev.rouse.access.Caller;
 import dev.rouse.agent.Agent;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.database.RetryingTransactions;
+import dev.rouse.json.JsonErrors;
 import dev.rouse.problem.Problem;
 import dev.rouse.settings.Settings;
 import dev.rouse.source.SendTemplate;
@@ -88,7 +89,20 @@ public class Schedules extends Sources<ScheduleSpec, ScheduleView> {
 
     @Override
     protected SendTemplate parse(ScheduleSpec spec) {
-        Instant first = firstTick(spec.timing());
+        return parse(spec, firstTick(spec.timing()));
+    }
+
+    /** Refuses the mistakes in rouse.yaml that show without a database. */
+    public static void check(Settings settings) {
+        settings.schedules()
+                .forEach((name, json) -> settings.check("schedules." + name, () -> {
+                    Agent.newName(name);
+                    ScheduleSpec spec = JsonErrors.read(json, ScheduleSpec.class);
+                    return parse(spec, spec.timing().after(Instant.now()));
+                }));
+    }
+
+    private static SendTemplate parse(ScheduleSpec spec, Instant first) {
         SendTemplate template = spec.template();
         if (template.statedSourceId().isPresent()) {
             throw Problem.invalid(

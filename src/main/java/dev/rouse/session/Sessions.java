@@ -13,6 +13,13 @@ import org.springframework.stereotype.Service;
 @Service
 public class Sessions {
 
+    /**
+     * What an attempt found when it began. It can be stored, for an attempt whose reports may reach any node.
+     *
+     * @param latest the thread's latest messages, newest first
+     */
+    public record Snapshot(List<UUID> triggerIds, String place, SessionStore.Stored stored, List<UUID> latest) {}
+
     private final SessionStore store;
     private final ThreadHistory history;
 
@@ -23,7 +30,26 @@ public class Sessions {
 
     /** @param triggerIds those of the call, the merged ones included */
     public Conversation open(OpenDelivery delivery, List<UUID> triggerIds, Cli cli, Path directory) {
-        String place = EnumNames.of(cli) + " " + directory.toAbsolutePath().normalize();
-        return new StoredConversation(store, history, delivery, triggerIds, place);
+        return resume(
+                delivery,
+                snapshot(
+                        delivery,
+                        triggerIds,
+                        cli,
+                        directory.toAbsolutePath().normalize().toString()));
+    }
+
+    /** @param where a session is resumed only where it began */
+    public Snapshot snapshot(OpenDelivery delivery, List<UUID> triggerIds, Cli cli, String where) {
+        SessionStore.Stored stored = store.read(SessionStore.Key.of(delivery));
+        return new Snapshot(
+                triggerIds,
+                EnumNames.of(cli) + " " + where,
+                stored,
+                delivery.threadKey() == null ? List.of() : history.latest(delivery, stored.resetAt()));
+    }
+
+    public Conversation resume(OpenDelivery delivery, Snapshot snapshot) {
+        return new StoredConversation(store, history, delivery, snapshot);
     }
 }

@@ -31,16 +31,15 @@ final class StoredConversation implements Conversation {
     /** The thread's latest messages when the attempt began, newest first. */
     private final List<UUID> latest;
 
-    StoredConversation(
-            SessionStore store, ThreadHistory history, OpenDelivery delivery, List<UUID> triggerIds, String place) {
+    StoredConversation(SessionStore store, ThreadHistory history, OpenDelivery delivery, Sessions.Snapshot snapshot) {
         this.store = store;
         this.history = history;
         this.delivery = delivery;
-        this.triggerIds = triggerIds;
-        this.place = place;
-        this.stored = store.read(SessionStore.Key.of(delivery));
+        this.triggerIds = snapshot.triggerIds();
+        this.place = snapshot.place();
+        this.stored = snapshot.stored();
         this.session = place.equals(stored.place()) ? stored.session() : null;
-        this.latest = delivery.threadKey() == null ? List.of() : history.latest(delivery, stored.resetAt());
+        this.latest = snapshot.latest();
     }
 
     @Override

@@ -45,6 +45,19 @@ record ConfigFile(ObjectNode rouse, Map<String, Object> others) {
         return new ConfigFile(Json.MAPPER.createObjectNode(), new HashMap<>());
     }
 
+    /** Only the file in the data folder may be missing. */
+    static ConfigFile at(Locations locations) {
+        Path file = locations.configFile();
+        return file.equals(locations.dataDir().resolve("rouse.yaml")) ? readIfPresent(file) : read(file);
+    }
+
+    /** All that is read only at the start. */
+    JsonNode withoutDeclarations() {
+        return rouse.deepCopy()
+                .without(List.of("agents", "schedules", "hooks"))
+                .set("others", Json.MAPPER.valueToTree(others));
+    }
+
     static ConfigFile readIfPresent(Path file) {
         if (Files.exists(file)) {
             return read(file);

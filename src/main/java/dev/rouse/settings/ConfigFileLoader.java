@@ -1,10 +1,7 @@
 package dev.rouse.settings;
 
 import dev.rouse.json.Json;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.springframework.boot.EnvironmentPostProcessor;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.context.properties.bind.Bindable;
@@ -13,6 +10,7 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyS
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.StringNode;
 
 /** Builds the {@link Settings} from rouse.yaml, overridden by the environment and the command line. */
@@ -38,12 +36,12 @@ class ConfigFileLoader implements EnvironmentPostProcessor {
     @Override
     public void postProcessEnvironment(ConfigurableEnvironment environment, SpringApplication application) {
         try {
-            Path dataDir = path("ROUSE_DATA_DIR", environment.getProperty("rouse.data-dir"), "~/.rouse");
-            Path usualFile = dataDir.resolve("rouse.yaml");
-            Path file = path("ROUSE_CONFIG", environment.getProperty("rouse.config"), usualFile.toString());
-            ConfigFile config = file.equals(usualFile) ? ConfigFile.readIfPresent(file) : ConfigFile.read(file);
+            var locations =
+                    Locations.of(environment.getProperty("rouse.data-dir"), environment.getProperty("rouse.config"));
+            ConfigFile config = ConfigFile.at(locations);
+            JsonNode undeclared = config.withoutDeclarations();
             override(config, new Binder(ConfigurationPropertySources.get(environment)));
-            var settings = new Settings(dataDir, file, config.rouse());
+            var settings = new Settings(locations, config.rouse(), undeclared);
             environment
                     .getPropertySources()
                     .addAfter(
@@ -76,20 +74,5 @@ class ConfigFileLoader implements EnvironmentPostProcessor {
 
     private static String propertyName(String name) {
         return "rouse." + name.replace('_', '-');
-    }
-
-    private static Path path(String setting, @Nullable String stated, String otherwise) {
-        try {
-            Path path = Settings.pathOf(stated == null || stated.isBlank() ? otherwise : stated);
-            // toAbsolutePath would put question marks for what the locale cannot encode.
-            return (path.isAbsolute()
-                            ? path
-                            : Path.of(System.getProperty("user.dir")).resolve(path))
-                    .normalize();
-        } catch (InvalidPathException e) {
-            throw new StartFailure(
-                    "%s: Java cannot use the path %s in this locale (%s). Set LC_ALL=C.UTF-8, or set %1$s to a path in ASCII"
-                            .formatted(setting, e.getInput(), e.getReason()));
-        }
     }
 }

@@ -69,19 +69,31 @@ public final class Settings {
         }
     }
 
-    private final Path dataDir;
-    private final Path file;
+    private final Locations locations;
     private final Stated stated;
+    private final JsonNode undeclared;
 
-    Settings(Path dataDir, Path file, JsonNode rouse) {
-        this.dataDir = dataDir;
-        this.file = file;
-        this.stated = checked(file, "rouse", () -> JsonErrors.read(rouse, Stated.class));
+    /** @param undeclared what the file has besides agents, schedules and hooks */
+    Settings(Locations locations, JsonNode rouse, JsonNode undeclared) {
+        this.locations = locations;
+        this.stated = checked(locations.configFile(), "rouse", () -> JsonErrors.read(rouse, Stated.class));
+        this.undeclared = undeclared;
+    }
+
+    /** The file as it is now, with nothing overridden. */
+    public static Settings read(Locations locations) {
+        ConfigFile config = ConfigFile.at(locations);
+        return new Settings(locations, config.rouse(), config.withoutDeclarations());
+    }
+
+    /** Whether the two files differ in what only a restart applies. */
+    public boolean differsBeyondDeclarations(Settings other) {
+        return !undeclared.equals(other.undeclared);
     }
 
     /** Parses the setting at {@code place}. A problem with it stops the start, with a message that names the setting. */
     public <T> T check(String place, Supplier<T> reading) {
-        return checked(file, "rouse." + place, reading);
+        return checked(locations.configFile(), "rouse." + place, reading);
     }
 
     private static <T> T checked(Path file, String place, Supplier<T> reading) {
@@ -99,12 +111,11 @@ public final class Settings {
     }
 
     public Path dataDir() {
-        return dataDir;
+        return locations.dataDir();
     }
 
-    /** Where rouse.yaml is, if there is one. */
-    public Path file() {
-        return file;
+    public Locations locations() {
+        return locations;
     }
 
     public Duration lease() {
@@ -131,7 +142,11 @@ public final class Settings {
         return Optional.ofNullable(stated.http()).map(Http::deny).orElse(DEFAULT_DENY);
     }
 
-    public String alertsTo() {
+    public boolean statesDeniedRanges() {
+return stated.http() != null;
+}
+
+public String alertsTo() {
         return Optional.ofNullable(stated.alerts()).map(Alerts::to).orElse("admin");
     }
 

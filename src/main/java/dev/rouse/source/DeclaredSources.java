@@ -8,7 +8,7 @@ import org.springframework.stereotype.Component;
 
 /** Saves the schedules and hooks of rouse.yaml: after its agents, which they name, and before any job or request. */
 @Component
-class DeclaredSources implements SmartLifecycle {
+public class DeclaredSources implements SmartLifecycle {
 
     private final List<Sources<?, ?>> kinds;
     private final Settings settings;
@@ -23,8 +23,13 @@ class DeclaredSources implements SmartLifecycle {
 
     @Override
     public void start() {
-        running = transactions.inTransaction(() -> {
-            kinds.forEach(kind -> kind.declare(settings));
+        running = declare(settings);
+    }
+
+    /** All or none, within the caller's transaction if there is one. */
+    public boolean declare(Settings file) {
+        return transactions.inTransaction(() -> {
+            kinds.forEach(kind -> kind.declare(file));
             return true;
         });
     }

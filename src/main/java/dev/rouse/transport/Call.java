@@ -1,5 +1,7 @@
 package dev.rouse.transport;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.rouse.database.Ids;
@@ -29,6 +31,11 @@ public record Call(
         Instant createdAt,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Earlier> earlier,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String attemptToken) {
+
+    public Call {
+        // JSON leaves it out where it is empty.
+        earlier = requireNonNullElse(earlier, List.of());
+    }
 
     public record LastError(Category category, String message) {}
 
@@ -68,5 +75,11 @@ public record Call(
                 : Stream.concat(earlier.stream().map(Earlier::message), Stream.of(message))
                         .flatMap(each -> each.texts().stream())
                         .toList();
+    }
+
+    /** Oldest first, the merged ones included. */
+    public List<UUID> triggerIds() {
+        return Stream.concat(earlier.stream().map(Earlier::triggerId), Stream.of(triggerId))
+                .toList();
     }
 }

@@ -17,13 +17,12 @@ import dev.rouse.process.Isolation;
 import dev.rouse.session.Sessions;
 import dev.rouse.settings.Settings;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -65,10 +64,11 @@ public class CommandTransport implements AutoCloseable {
         this.budget = budget;
         this.clock = clock;
         this.monotonic = monotonic;
-        this.isolation = new Isolation(List.of(
-                settings.file(),
-                settings.dataDir().resolve("admin.key"),
-                settings.dataDir().resolve("postgres")));
+        this.isolation = new Isolation(settings.locations().hiddenFromCommands());
+        warnWithoutIsolation(declared);
+    }
+
+    public static void warnWithoutIsolation(DeclaredAgents declared) {
         if (declared.commands().anyMatch(Transport.Command::asksForIsolation)) {
             Isolation.obstacle()
                     .ifPresent(obstacle ->
@@ -76,15 +76,20 @@ public class CommandTransport implements AutoCloseable {
         }
     }
 
-    public Exchange run(Attempt attempt, Transport.Command declared, String key) {
+    /** @param isolation applies where the declaration and this machine allow it */
+    public static CommandSpec specOf(Transport.Command declared, Isolation isolation) {
         boolean isolated = declared.asksForIsolation() && Isolation.obstacle().isEmpty();
-        var command = new CommandSpec(
+        return new CommandSpec(
                 declared.statedArgv(),
                 declared.cli(),
                 CommandSpec.parsePrompt(declared.prompt()),
                 declared.stdin() == Transport.Command.Stdin.TEXT,
                 declared.directory() == null ? null : Settings.pathOf(declared.directory()),
                 isolated ? isolation : null);
+    }
+
+    public Exchange run(Attempt attempt, Transport.Command declared, String key) {
+        CommandSpec command = specOf(declared, isolation);
         var memory = new OutputMemory(budget, MemoryBudget.Use.COMMAND_OUTPUT);
         var exchange = new CommandExchange(attempt, command, memory, spawners, clock, monotonic);
         spawners.execute(() -> exchange.start(run -> run.start(
@@ -99,12 +104,12 @@ public class CommandTransport implements AutoCloseable {
         if (command.cli() == null) {
             return Conversation.NONE;
         }
-        Call call = attempt.call();
-        List<UUID> triggers = Stream.concat(
-                        call.earlier().stream().map(Call.Earlier::triggerId), Stream.of(call.triggerId()))
-                .toList();
+
         return sessions.open(
-                attempt.delivery(), triggers, command.cli(), requireNonNullElse(command.directory(), Path.of("")));
+                attempt.delivery(),
+                attempt.call().triggerIds(),
+                command.cli(),
+                requireNonNullElse(command.directory(), Path.of("")));
     }
 
     private Map<String, String> environment(
@@ -114,9 +119,16 @@ public class CommandTransport implements AutoCloseable {
                 referenced.notFor(attempt.call().to(), attempt.delivery().via()),
                 directory);
         environment.putAll(requireNonNullElse(command.env(), Map.of()));
-        environment.put(Turn.URL_VARIABLE, ownAddress.url());
+        return withAccess(environment, ownAddress.url(), key, attempt.trace().headers());
+    }
+
+    /** Adds how a command reaches Rouse, and the trace that it is part of. */
+    public static Map<String, String> withAccess(
+            Map<String, String> base, String url, String key, Map<String, String> traceHeaders) {
+        Map<String, String> environment = new HashMap<>(base);
+        environment.put(Turn.URL_VARIABLE, url);
         environment.put(Turn.KEY_VARIABLE, key);
-        attempt.trace().headers().forEach((name, value) -> environment.put(name.toUpperCase(Locale.ROOT), value));
+        traceHeaders.forEach((name, value) -> environment.put(name.toUpperCase(Locale.ROOT), value));
         return environment;
     }
 

@@ -48,11 +48,11 @@ public interface Exchange {
     }
 
     static Verdict timedOut(OpenDelivery delivery, Progress progress, @Nullable String detail) {
+        return timedOut(delivery.policy().timeout(), progress, detail);
+    }
+
+    static Verdict timedOut(Duration timeout, Progress progress, @Nullable String detail) {
         return Verdict.of(
-                Category.TIMEOUT,
-                progress,
-                "deadline",
-                "Timed out after " + Durations.format(delivery.policy().timeout()),
-                detail);
+                Category.TIMEOUT, progress, "deadline", "Timed out after " + Durations.format(timeout), detail);
     }
 }

@@ -72,7 +72,9 @@ final class Upload implements Content.Sink {
     /** The path may begin with a context path. */
     private static int limitFor(String path) {
         boolean isHook = path.contains("/hooks/") && !path.contains("/api/v1/");
-        return isHook || path.endsWith("/triggers/batch") ? LARGE_LIMIT : MIB;
+        // Escaping can make a runner's result or output several times as long.
+        boolean fromRunner = path.endsWith("/run/end") || path.endsWith("/run/progress");
+        return isHook || fromRunner || path.endsWith("/triggers/batch") ? LARGE_LIMIT : MIB;
     }
 
     void start() {

@@ -145,11 +145,30 @@ getActivity:
 claim:
   description: Starts an attempt. Report on it with its `attempt_token`. The reply has the sender's `traceparent`, if any.
   replies: {200: The work to do., 204: "There is nothing to do, or `wait` ran out."}
-  problems: [not_a_pull_agent]
+  problems: [not_a_pull_agent, forbidden]
+  parameters: {runner: "Only for a runner, which must then begin the attempt within 30 s. With `cli`, messages are merged by default."}
 heartbeat:
   replies: {200: The attempt has another `heartbeat_timeout`.}
   problems: &reporting [forbidden, attempt_over]
   parameters: *delivery
+beginRun:
+  replies: {200: The command may start.}
+  problems: [forbidden, attempt_over]
+  parameters: *delivery
+  example: {cli: claude, host: laptop, directory: /home/wren/project}
+reportRunProgress:
+  replies: {200: Stop the command unless the attempt is `running` or has `succeeded`.}
+  problems: [forbidden]
+  parameters: *delivery
+  example: {output: [{stream: stdout, end_offset: 8, text: "Reading\n"}], session_id: 6f1c2b9e}
+endRun:
+  replies: {200: How the attempt has ended. One that was over already stays as it was.}
+  problems: [forbidden]
+  parameters: *delivery
+  example:
+    result_json: '"Approved"'
+    usage: {input_tokens: 1200, output_tokens: 80}
+    turn: {session: {id: 6f1c2b9e, behind: false}, denied_tools: [], succeeded: true}
 complete:
   replies: {200: "The delivery is delivered, now or by an earlier report."}
   problems: &answering [forbidden, attempt_over, already_answered, attempt_running, delivery_ended]
@@ -276,6 +295,10 @@ listRetries:
   replies: {200: The deliveries that are `retrying`.}
   problems: [forbidden]
   parameters: {to: *onlyTo, from: *onlyFrom, category: *onlyCategory}
+reload:
+  description: Only this node reads its file. A mistake in it is a 400, and changes nothing.
+  replies: {200: The declarations are in force.}
+  problems: [forbidden]
 getSummary:
   replies: {200: The summary.}
   problems: [forbidden]

@@ -54,7 +54,7 @@ declared:
 agent_declared:
   status: 409
   meaning: The agent is declared in rouse.yaml, and can be changed only there.
-  detail: Agent lumen is declared in rouse.yaml; change it there and restart
+  detail: Agent lumen is declared in rouse.yaml; change it there, and run rouse reload
 agent_has_open_deliveries:
   status: 409
   meaning: The agent cannot be deleted while deliveries to it are open.

@@ -115,6 +115,73 @@ written:
 # Notes on the schemas that are derived from records. one_or_list names a list that may be given as its one item.
 # or_null names a field for which null means something else than leaving it out.
 derived:
+  Reloaded:
+    examples:
+      - node: node-1
+        agents: {added: [lumen], changed: [], removed: []}
+        schedules: &unchanged {added: [], changed: [], removed: []}
+        hooks: *unchanged
+        restart_needed: false
+    fields:
+      node: The node whose file it was.
+      agents: The changes to `rouse.agents`. One that is removed stays in the database.
+      schedules: The changes to `rouse.schedules`.
+      hooks: The changes to `rouse.hooks`.
+      restart_needed: Other settings differ from those that the node started with.
+  ReloadedChanges:
+    fields: {added: The names that are new., changed: Those that are declared otherwise than before., removed: Those that are gone.}
+  RunPlace:
+    description: What a runner runs, and where. A session is resumed only at the same place.
+    fields: {cli: "The coding CLI, or null for a plain command.", host: The machine's name., directory: The working directory.}
+  RunSetup:
+    examples:
+      - {key: rouse_attempt_…, trace_headers: {}, timeout: 30m, heartbeat_timeout: 10m, rules: [], may_repeat_work: true,
+         missed: &noHistory {entries: [], partial: false}, history: *noHistory}
+    fields:
+      key: The command's key, which acts as the agent's while the attempt runs.
+      trace_headers: The sender's trace context.
+      timeout: When to stop the command.
+      heartbeat_timeout: How long the runner may be silent. By default 10m.
+      rules: The agent's rules for classifying a failure.
+      may_repeat_work: Whether a session that has called tools may still be replaced.
+      session: The session to resume.
+      missed: What that session has missed of its thread.
+      history: What a new session should know of the thread.
+  Session:
+    fields:
+      id: The CLI's id of it.
+      totals: The part of the CLI's running count that has been put down to attempts.
+      behind: A turn was cut off before it reported, so that count may hold more.
+  History:
+    fields: {entries: "Messages, oldest first.", partial: Still older ones are left out.}
+  HistoryEntry:
+    fields: {payload: The payload as text., handlings: What became of its deliveries.}
+  HistoryHandling:
+    fields: {to: The recipient., state: The delivery's state., outcome: "Its result, or why it failed."}
+  RunProgress:
+    fields: {output: What the command has printed since the last report., session_id: "The session, once the CLI has named it."}
+  OutputPiece:
+    fields:
+      stream: Where it was printed.
+      end_offset: Where it ends among all the bytes that the attempt has printed. A piece that is sent twice is stored once.
+      text: What was printed.
+  RunEnd:
+    fields:
+      failure: The verdict, or null for a success.
+      result_json: The result, as JSON in a string.
+      result_truncated: The result was over 1 MiB, and its middle was cut out.
+      usage: What this attempt used.
+      turn: What became of a CLI's session.
+  RunEndTurn:
+    fields: {session: The session that it ended in., denied_tools: The tool calls that the CLI denied., succeeded: Whether the CLI said that it succeeded.}
+  Verdict:
+    fields:
+      failure: The error, as users see it.
+      progress: How far the work had come, which `rerun` is weighed against.
+      stated_wait: How long the recipient asked to be left alone.
+  RunStatus:
+    examples: [{attempt: running}]
+    fields: {attempt: "`over` is failed or canceled. `abandoned` is given up by Rouse, with an unknown outcome."}
   TriggerRequest:
     one_or_list: to
     fields:

@@ -4,6 +4,8 @@
 #   $1     seconds until SIGKILL
 #   $2...  the files and folders to cover
 #
+# Each line on standard input has it cover the files that were replaced meanwhile.
+#
 # It exits with 143 if it got a SIGTERM, as watchdog.sh does.
 
 [ $$ = 1 ] || exit 1
@@ -12,18 +14,22 @@ trap 'status=143 woken=1' TERM
 grace=$1
 shift
 
+cover_file() {
+  mount -n --bind -o nodev,nosuid /dev/null "$1"
+}
+
 for path; do
   if [ -d "$path" ]; then
     mount -n -t tmpfs -o ro,mode=0 hidden "$path"
   elif [ -e "$path" ]; then
-    mount -n --bind -o nodev,nosuid /dev/null "$path"
+    cover_file "$path"
   fi || exit
 done
 
 # In a user namespace root's files belong to nobody, and ssh refuses to include such a file. It gets copies.
 for folder in /etc/ssh/ssh_config.d /etc/crypto-policies/back-ends; do
-  set -- "$folder"/*
-  if [ -e "$1" ] && [ ! -O "$folder" ]; then
+  for first in "$folder"/*; do break; done
+  if [ -e "$first" ] && [ ! -O "$folder" ]; then
     (cd "$folder" && mount -n -t tmpfs -o mode=755 copy "$folder" && umask 022 && cp -RL . "$folder")
   fi
 done 2>/dev/null
@@ -33,7 +39,11 @@ exec >/dev/null 2>&1
 
 # Orphans become children of this process, and the shell reaps them when the signal ends the read.
 trap woken=1 CHLD
-while woken=; read -r _ || [ -n "$woken" ]; do :; done
+while woken=; read -r _ || [ -n "$woken" ]; do
+  for path; do
+    [ ! -f "$path" ] || cover_file "$path"
+  done
+done
 
 # In a namespace, -1 is every other process of that namespace.
 kill -s TERM -- -1

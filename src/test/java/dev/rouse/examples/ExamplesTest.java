@@ -102,36 +102,6 @@ class ExamplesTest {
         }
     }
 
-    @Test
-    void thePullWorkerReportsWhatItsCommandDid() throws IOException {
-        String agent = admin.newAgent(json("{'transport': {'type': 'pull'}}"));
-        String script = """
-                grep -q '"attempt":1' && { echo 'Error: socket hang up' >&2; exit 1; }
-                printf '"caf\\303\\251" \\\\ done\\n'
-                """;
-        String id = admin.send(json(
-                "{'to': '%s', 'content': '} \\' {', 'payload': {'attempt_token': 'decoy', 'delivery_id': 'decoy'}}",
-                agent));
-
-        try (var worker = Program.java(
-                Map.of(
-                        "ROUSE_URL",
-                        admin.url() + "/",
-                        "ROUSE_KEY",
-                        admin.as(agent).key()),
-                "examples/PullWorker.java",
-                agent,
-                "sh",
-                "-c",
-                script)) {
-            worker.awaitOutput("(delivered)");
-        }
-
-        JsonNode delivered = admin.delivery(id);
-        assertThat(delivered.at("/attempts/0/error/category").asString()).isEqualTo("network");
-        assertThat(delivered.path("result").asString()).isEqualTo("\"café\" \\ done\n");
-    }
-
     private static JsonNode answerOf(String cli) {
         JsonNode delivered =
                 admin.awaitState(admin.send(json("{'to': '%s', 'content': 'Review PR 32'}", cli)), "delivered");

@@ -22,6 +22,7 @@ class ReadmeIT {
 
     @Test
     void theFirstTriggerIsDeliveredToOneAgentAndReportedForTheOther() throws IOException {
+        Files.createSymbolicLink(home.resolve("target"), Path.of("target").toAbsolutePath());
         try (var rouse = terminal("ROUSE_CONFIG=")) {
             rouse.awaitOutput("(Rouse is ready)");
 
@@ -30,10 +31,7 @@ class ReadmeIT {
                 assertThat(user.output())
                         .doesNotContain("about:blank")
                         .containsSubsequence(
-                                "trigger_retry",
-                                "Trigger to reviewer failed after 3 attempts",
-                                "\"state\":\"delivered\"",
-                                "\"result\":4");
+                                "4\n", "signing_secret", "to reviewer: failed", "Attempts:", "\n  3 ", "Open ");
             }
         }
     }
@@ -49,12 +47,7 @@ class ReadmeIT {
         String script = blocks.get(0)
                 .replace(":8080", ":" + port)
                 .replace(":9000", ":" + Scratch.freePort())
-                .replace(
-                        "java -jar target/rouse.jar",
-                        "exec '%s/bin/java' -jar '%s'"
-                                .formatted(
-                                        System.getProperty("java.home"),
-                                        Path.of("target/rouse.jar").toAbsolutePath()));
+                .replace(" target/rouse\n", " exec target/rouse\n");
         Map<String, String> environment = Map.of(
                 "HOME",
                 home.toString(),
@@ -62,6 +55,8 @@ class ReadmeIT {
                 home.resolve(".rouse").toString(),
                 "SERVER_PORT",
                 port,
+                "JAVA_HOME",
+                System.getProperty("java.home"),
                 "no_proxy",
                 "127.0.0.1");
         return Program.start(environment, List.of("sh", "-ec", "cd\n" + script));

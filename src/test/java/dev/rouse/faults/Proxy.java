@@ -2,6 +2,7 @@ package dev.rouse.faults;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.rouse.testing.Api;
 import dev.rouse.testing.TestDatabase;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -35,14 +36,27 @@ public final class Proxy implements AutoCloseable {
     private volatile boolean refusing;
 
     public Proxy(TestDatabase target) {
+        this(target, target.address());
+    }
+
+    /** The network in front of a Rouse instead. */
+    public Proxy(Api rouse) {
+        this(null, URI.create(rouse.url()));
+    }
+
+    private Proxy(TestDatabase target, URI address) {
         this.target = target;
-        this.address = target.address();
+        this.address = address;
         try {
             listener = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         threads.execute(this::accept);
+    }
+
+    public String url() {
+        return "http://127.0.0.1:" + listener.getLocalPort();
     }
 
     /** The database as it is reached through here. */

@@ -28,7 +28,8 @@ class RealRepliesTest {
         sendAndFail();
         readAndMend();
         runAWorkflow();
-        manageSources();
+serveAsARunner();
+manageSources();
         call(admin, "deleteAgent", 204, lumen);
 
         assertThat(description.operations.stream()
@@ -59,7 +60,7 @@ class RealRepliesTest {
             }
             boolean forbids = operation.node().path("responses").has("403");
             if (unknown.length > 0) {
-                call(wren, id, forbids && !id.matches(".*(Delivery|Workflow|Output)") ? 403 : 404, unknown);
+                call(wren, id, forbids && !id.matches("claim|.*(Delivery|Workflow|Output)") ? 403 : 404, unknown);
             } else if (operation.path().contains("/admin/")) {
                 call(wren, id, 403);
             }
@@ -164,7 +165,18 @@ class RealRepliesTest {
                 description.call(wren, "startWorkflow", 202, timer).path("id").asString());
     }
 
-    private void manageSources() {
+    private void serveAsARunner() {
+String agent = admin.newAgent(json("{'transport': {'type': 'pull'}}"));
+String id = wren.send(json("{'to': '%s'}", agent));
+Api runner = admin.withKey(call(admin, "claim", 200, agent, "runner=cli&wait=30s").path("attempt_token").asString());
+call(runner, "beginRun", 200, id);
+call(runner, "reportRunProgress", 200, id);
+call(runner, "endRun", 200, id);
+call(runner, "beginRun", 409, id);
+call(admin, "reload", 200);
+}
+
+private void manageSources() {
         String name = Scratch.name("source");
         for (String kind : List.of("Schedule", "Hook")) {
             call(admin, "put" + kind, 201, name);

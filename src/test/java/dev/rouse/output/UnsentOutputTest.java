@@ -23,8 +23,8 @@ class UnsentOutputTest {
     private static final String KEY = "rouse_attempt_" + UUID.randomUUID() + "_1_k_" + "aB3-".repeat(10) + "xyz";
 
     private final MemoryBudget budget = new MemoryBudget(64 << 20);
-    private final UnsentOutput unsent =
-            new UnsentOutput(Samples.running(1, Rerun.ALWAYS), budget.lease(MemoryBudget.Use.LIVE_OUTPUT));
+    private final UnsentOutput unsent = new UnsentOutput(
+            OutputOwner.of(Samples.running(1, Rerun.ALWAYS)), budget.lease(MemoryBudget.Use.LIVE_OUTPUT));
     private final NavigableMap<Long, String> stored = new TreeMap<>();
 
     @BeforeAll

@@ -1,5 +1,7 @@
 package dev.rouse.realclis;
 
+import java.util.HashMap;
+import dev.rouse.testing.Typed;
 import static dev.rouse.testing.Api.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -65,7 +67,8 @@ final class Workstation implements AutoCloseable {
             "src/project/notes.txt", "what the file holds");
 
     private final TestDatabase database = TestDatabase.create();
-    private final Path dataDir;
+    private final int port = Scratch.freePort();
+private final Path dataDir;
     private RouseJar jar;
 
     Workstation(String yaml) throws IOException {
@@ -177,17 +180,32 @@ final class Workstation implements AutoCloseable {
         database.advanceClock(by);
     }
 
-    void killAndRestart() {
+    void kill() {
+jar.kill();
+}
+
+void killAndRestart() {
         jar.kill();
         start();
     }
 
-    private void start() {
+    void start() {
         List<String> arguments = new ArrayList<>(database.arguments());
         arguments.addAll(
                 List.of("-Duser.home=" + home, "-Djava.io.tmpdir=" + temporary, "--rouse.defaults.retry.backoff=1ms"));
-        Map<String, String> environment = Map.of(
-                "HOME", home.toString(),
+        jar = RouseJar.launch(dataDir, port, arguments, environment()).awaitReady();
+}
+
+/** Starts {@code rouse run} in the project, as the user would. */
+Typed run(String agent, String... options) {
+Map<String, String> environment = new HashMap<>(environment());
+environment.putAll(Map.of("ROUSE_URL", admin().url(), "ROUSE_KEY", admin().as(agent).key(), "ROUSE_DATA_DIR", dataDir.toString()));
+return Typed.onJar(environment, Stream.concat(Stream.of("run", agent, "--directory", project.toString()), Stream.of(options)).toArray(String[]::new));
+}
+
+private Map<String, String> environment() {
+return Map.of(
+"HOME", home.toString(),
                 "PATH", Path.of(".ci/clis/node_modules/.bin").toAbsolutePath() + ":" + System.getenv("PATH"),
                 "ANTHROPIC_BASE_URL", model.url(Cli.CLAUDE),
                 "CLAUDE_CODE_OAUTH_TOKEN", "dummy",
@@ -196,8 +214,7 @@ final class Workstation implements AutoCloseable {
                 "DUMMY_KEY", "dummy",
                 "GOOGLE_GEMINI_BASE_URL", model.url(Cli.GEMINI),
                 "GEMINI_API_KEY", "dummy");
-        jar = RouseJar.launch(dataDir, Scratch.freePort(), arguments, environment)
-                .awaitReady();
+        
     }
 
     @Override

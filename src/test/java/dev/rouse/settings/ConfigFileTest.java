@@ -8,7 +8,6 @@ import dev.rouse.access.Caller;
 import dev.rouse.agent.DeclaredAgents;
 import dev.rouse.agent.Policies;
 import dev.rouse.json.Durations;
-import dev.rouse.json.Json;
 import dev.rouse.testing.Scratch;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -129,7 +128,7 @@ class ConfigFileTest {
     })
     void theDefaultRangesDenyLinkLocalAndMetadataAddressesOnly(String literal, boolean denied) throws IOException {
         InetAddress address = InetAddress.getByName(literal);
-        var settings = new Settings(Path.of("."), Path.of("rouse.yaml"), Json.MAPPER.createObjectNode());
+        var settings = Settings.read(Locations.of(Scratch.folder().toString(), null));
 
         assertThat(settings.deniedRanges().stream()
                         .anyMatch(range ->

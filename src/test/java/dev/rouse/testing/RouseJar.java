@@ -81,6 +81,18 @@ public final class RouseJar implements AutoCloseable {
         }
     }
 
+    /** The command line that runs a subcommand of this jar. */
+    public static List<String> subcommand(String... arguments) {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-jar",
+                JAR.toString()));
+        command.addAll(List.of(arguments));
+        return command;
+    }
+
     public RouseJar awaitReady() {
         Eventually.patiently().until(() -> !process.isAlive() || log().contains("Rouse is ready"));
         assertThat(process.isAlive()).as(this::log).isTrue();

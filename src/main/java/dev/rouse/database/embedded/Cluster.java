@@ -37,9 +37,13 @@ record Cluster(Path folder) {
         "log_error_verbosity=terse",
     };
 
+    static Cluster in(Path dataDir) {
+        return new Cluster(dataDir.resolve("postgres"));
+    }
+
     /** Opens the cluster in a locked data folder, creating it at the first start. */
     static Cluster open(Path dataDir, Binaries binaries) throws IOException {
-        var cluster = new Cluster(dataDir.resolve("postgres"));
+        Cluster cluster = in(dataDir);
         if (!Files.exists(cluster.folder)) {
             Staging.build(cluster.folder, staging -> new Cluster(staging).initialize(binaries));
             syncEntries(cluster.folder);
@@ -69,7 +73,7 @@ record Cluster(Path folder) {
         return Files.readString(passwordFile()).strip();
     }
 
-    private Path passwordFile() {
+    Path passwordFile() {
         return folder.resolve("password");
     }
 
@@ -117,14 +121,14 @@ record Cluster(Path folder) {
         }
     }
 
-    private static void restrict(Path path, String mode) throws IOException {
+    static void restrict(Path path, String mode) throws IOException {
         if (!Binaries.WINDOWS) {
             Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(mode));
         }
     }
 
     /** If a power cut undid the rename, the next start would delete the database as an incomplete one. */
-    private static void syncEntries(Path directory) throws IOException {
+    static void syncEntries(Path directory) throws IOException {
         if (!Binaries.WINDOWS) {
             try (var channel = FileChannel.open(directory)) {
                 channel.force(true);

@@ -40,7 +40,7 @@ public class Alerts {
             RetryingTransactions transactions,
             DatabaseClock clock,
             BackgroundJobs jobs) {
-        this.enabled = settings.check("alerts.on", () -> enabledIn(settings));
+        this.enabled = enabledIn(settings);
         this.windows = windows;
         this.routing = routing;
         this.agents = agents;
@@ -101,10 +101,12 @@ public class Alerts {
                 .collect(Collectors.joining(", "));
     }
 
-    private static List<AlertType> enabledIn(Settings settings) {
-        return settings.alertsOn()
-                .map(names -> names.stream().map(name -> EnumNames.parse(name, AlertType.class)))
-                .orElseGet(() -> Arrays.stream(AlertType.values()).filter(AlertType::isOnByDefault))
-                .toList();
+    public static List<AlertType> enabledIn(Settings settings) {
+        return settings.check(
+                "alerts.on",
+                () -> settings.alertsOn()
+                        .map(names -> names.stream().map(name -> EnumNames.parse(name, AlertType.class)))
+                        .orElseGet(() -> Arrays.stream(AlertType.values()).filter(AlertType::isOnByDefault))
+                        .toList());
     }
 }

@@ -1,0 +1,73 @@
+package dev.rouse.commandline;
+
+import dev.rouse.client.ClientFailure;
+import dev.rouse.client.ClientJson;
+import dev.rouse.client.Endpoint;
+import dev.rouse.database.embedded.Backup;
+import dev.rouse.settings.LocalAddresses;
+import dev.rouse.settings.Locations;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(description = "Copies the running embedded database into a new data folder.")
+@SuppressWarnings("NullAway.Init")
+final class BackupCommand extends Subcommand {
+
+    @Parameters(paramLabel = "FOLDER", description = "New or empty. To restore, start Rouse with it as ROUSE_DATA_DIR.")
+    Path folder;
+
+    @Override
+    boolean run() {
+        Locations locations = Locations.of(terminal.environment());
+        Path target = folder.toAbsolutePath().normalize();
+        try {
+            checkSource(locations);
+            prepare(target, locations);
+            long bytes = Backup.take(
+                    locations.dataDir(),
+                    Map.of("admin.key", locations.adminKey(), "rouse.yaml", locations.configFile()),
+                    target);
+            print(ClientJson.object().put("folder", target.toString()).put("bytes", bytes), done ->
+                    """
+                    Copied %d MB to %s. To restore, start Rouse with that folder as ROUSE_DATA_DIR.
+                    It holds the keys and every message, and is not hidden from agents' commands: keep it out of their reach.""".formatted(bytes / 1_000_000, target));
+            return true;
+        } catch (IOException e) {
+            throw new ClientFailure("No backup was made: " + (e instanceof FileSystemException ? e : e.getMessage()));
+        }
+    }
+
+    private void checkSource(Locations locations) throws IOException {
+        if (!Endpoint.isLocal(terminal.environment())) {
+            throw new ClientFailure(
+                    "A backup reads the database's files. Run it on Rouse's machine, as Rouse's user, without ROUSE_URL");
+        }
+        if (!Backup.isPossible(locations.dataDir())) {
+            throw new ClientFailure(
+                    new LocalAddresses(locations.addresses()).live().isEmpty()
+                            ? "No Rouse runs from %s. Set ROUSE_DATA_DIR; or, while it is stopped, copy that folder with cp -Rp"
+                                    .formatted(locations.dataDir())
+                            : "This Rouse uses an external database. Back that up with PostgreSQL's own tools, such as pg_dump");
+        }
+    }
+
+    private static void prepare(Path target, Locations locations) throws IOException {
+        if (target.startsWith(locations.dataDir().resolve("postgres"))) {
+            throw new ClientFailure(target + " is inside the database that it would copy");
+        }
+        if (Files.exists(target, LinkOption.NOFOLLOW_LINKS)) {
+            String[] entries =
+                    Files.isSymbolicLink(target) ? null : target.toFile().list();
+            if (entries == null || entries.length > 0) {
+                throw new ClientFailure(target + " exists, and is not an empty folder. Nothing is overwritten");
+            }
+        }
+        Files.createDirectories(target.resolveSibling(""));
+    }
+}

@@ -1,0 +1,326 @@
+package dev.rouse.runner;
+
+import static dev.rouse.testing.Api.json;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
+
+import dev.rouse.client.RouseClient;
+import dev.rouse.command.CommandSpec;
+import dev.rouse.faults.Proxy;
+import dev.rouse.process.Isolation;
+import dev.rouse.testing.Api;
+import dev.rouse.testing.Eventually;
+import dev.rouse.testing.Scratch;
+import dev.rouse.testing.WithSender;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+class RunnerTest extends WithSender {
+
+    /** Counts its runs, and ends when the test says so. */
+    private static final String WAITS =
+            "echo run >> runs; echo begun; until [ -e go ]; do sleep 0.02; done; echo done; touch finished";
+
+    private final Path folder = Scratch.folder();
+    private final Proxy network = new Proxy(admin);
+    private final List<String> log = new CopyOnWriteArrayList<>();
+    private final List<Runner> runners = new ArrayList<>();
+    private String key;
+
+    @AfterEach
+    void stop() throws IOException {
+        network.heal();
+        runners.forEach(runner -> runner.stop(Duration.ZERO));
+        network.close();
+    }
+
+    private String laptop(String... fields) {
+        String agent = admin.newAgent(json(
+                "{'transport': {'type': 'pull'}%s}",
+                Stream.of(fields).map(field -> ", " + field.replace('\'', '"')).collect(Collectors.joining())));
+        key = admin.as(agent).key();
+        return agent;
+    }
+
+    private Runner serve(String agent, String script) {
+        Isolation isolation = Isolation.obstacle().isEmpty() ? new Isolation(List.of()) : null;
+        Map<String, String> environment = Map.of(
+                "ROUSE_URL",
+                network.url(),
+                "ROUSE_KEY",
+                key,
+                "COPY",
+                "Bearer " + key,
+                "PATH",
+                System.getenv("PATH"),
+                "MODE",
+                "fast");
+        var runner = new Runner(
+                RouseClient.of(environment),
+                agent,
+                new CommandSpec(List.of("sh", "-c", script), null, null, false, folder, isolation),
+                environment,
+                log::add);
+        runners.add(runner);
+        var unused = runner.start(1);
+        return runner;
+    }
+
+    private void awaitFile(String name) {
+        Eventually.await().until(() -> Files.exists(folder.resolve(name)));
+    }
+
+    private void awaitLog(String text) {
+        Eventually.await().untilAsserted(() -> assertThat(log).anyMatch(line -> line.contains(text)));
+    }
+
+    private String outputOf(String id) {
+        return admin.items("deliveries/" + id + "/output").stream()
+                .map(item -> item.path("text").asString())
+                .collect(Collectors.joining());
+    }
+
+    /** Moves the clock, and waits until an ordinary worker's silence has been noticed. */
+    private void pass(Duration time) {
+        String other = admin.newAgent(json("{'transport': {'type': 'pull'}}"));
+        String id = admin.send(trigger(other));
+        admin.post("agents/" + other + "/claim?wait=30s").expect(200);
+        rouse.advanceClock(time);
+        admin.awaitState(id, "failed");
+    }
+
+    @Test
+    void theCommandGetsTheCallAndAKeyOfItsOwnAndNeverTheRunners() throws IOException {
+        String agent = laptop();
+        Files.writeString(folder.resolve("stray"), key);
+        serve(agent, "cat > call; env > env; echo $(cat stray) $MODE; " + WAITS);
+        String id = api.post(
+                        "triggers",
+                        trigger(agent, "'thread_key': 'pr:32'", "'payload': {'b': 1.10e2, 'a': -0}"),
+                        "traceparent",
+                        "00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01")
+                .expect(202)
+                .at("/deliveries/0/id")
+                .asString();
+        Eventually.await().until(() -> outputOf(id).equals("*** fast\nbegun\n"));
+
+        String environment = contentOf(folder.resolve("env").toFile());
+        assertThat(environment)
+                .doesNotContain(key)
+                .contains(
+                        "ROUSE_THREAD_KEY=pr:32",
+                        "ROUSE_DELIVERY_ID=" + id,
+                        "TRACEPARENT=00-4bf92f35",
+                        "ROUSE_URL=" + network.url());
+        assertThat(folder.resolve("call"))
+                .content()
+                .contains("{\"b\":1.10e2,\"a\":-0}")
+                .doesNotContain("rouse_attempt_", "attempt_token");
+        Api command = admin.withKey(environment.replaceFirst("(?s).*ROUSE_KEY=(\\S+).*", "$1"));
+        assertThat(admin.delivery(command.send(trigger(sender)))
+                        .path("thread_key")
+                        .asString())
+                .isEqualTo("pr:32");
+        command.post("agents/" + agent + "/claim").expect(403);
+        command.post("deliveries/" + id + "/run/end", "{}").expect(403);
+
+        Files.createFile(folder.resolve("go"));
+        assertThat(admin.awaitState(id, "delivered").path("result").asString()).isEqualTo("*** fast\nbegun\ndone\n");
+        command.get("agents").expect(401);
+    }
+
+    @Test
+    void aFailureIsJudgedAsOnANodeWithTheAgentsRules() {
+        String agent = admin.newAgent(json("""
+                {'transport': {'type': 'pull', 'fail_when': {'ref': '${result.ok}', 'equals': false}}, %s,
+                 'rules': [{'match': 'sold out', 'category': 'capacity'}]}""", QUICK.replace('\'', '"')));
+        key = admin.as(agent).key();
+        serve(agent, """
+                case $ROUSE_ATTEMPT in
+                  1) echo 'Error: socket hang up' >&2; exit 1;;
+                  2) echo '{"ok": false, "why": "sold out"}';;
+                  3) echo '{"ok": true}';;
+                esac""");
+
+        JsonNode delivery = admin.awaitState(send(agent), "delivered");
+
+        assertThat(delivery.path("attempts").findValuesAsString("category")).containsExactly("network", "capacity");
+        assertThat(delivery.at("/attempts/0/error/exit_code").asInt()).isEqualTo(1);
+        assertThat(delivery.at("/result/ok").asBoolean()).isTrue();
+    }
+
+    @Test
+    void theLargestOutputGetsThrough() {
+        String agent = laptop();
+        serve(agent, "head -c 3000000 /dev/zero | tr '\\0' '\\1'; echo last");
+
+        String id = sendAndAwait("delivered", agent);
+
+        assertThat(admin.delivery(id).path("result_truncated").asBoolean()).isTrue();
+        assertThat(admin.delivery(id).path("result").asString()).endsWith("last\n");
+        assertThat(outputOf(id)).endsWith("last\n").hasSize(256 * 1024);
+    }
+
+    @Test
+    void aTimeoutIsKeptByTheRunnerAndRetriedAsOnANode() {
+        String agent = laptop("'timeout': '1s'", QUICK);
+        serve(agent, "[ $ROUSE_ATTEMPT != 1 ] || { echo thinking; sleep 600; }");
+
+        JsonNode timedOut = admin.awaitState(send(agent), "delivered").at("/attempts/0/error");
+
+        assertThat(timedOut.path("category").asString()).isEqualTo("timeout");
+        assertThat(timedOut.path("detail").asString()).contains("thinking");
+    }
+
+    @Test
+    void aCancelStopsTheCommand() {
+        String agent = laptop();
+        serve(agent, "trap 'touch stopped; exit 0' TERM; " + WAITS);
+        String id = send(agent);
+        awaitFile("runs");
+
+        api.post("deliveries/" + id + "/cancel").expect(200);
+
+        awaitFile("stopped");
+        awaitLog(id + " failed");
+        assertThat(stateOf(id)).isEqualTo("canceled");
+    }
+
+    @Test
+    void workThatEndsDuringAFiveMinuteCutIsDeliveredAndNotRepeated() throws IOException {
+        String agent = laptop();
+        serve(agent, WAITS);
+        String id = send(agent);
+        awaitFile("runs");
+
+        network.refuse();
+        Files.createFile(folder.resolve("go"));
+        awaitFile("finished");
+        awaitLog("Trying until it answers");
+        pass(Duration.ofMinutes(5));
+        network.heal();
+
+        JsonNode delivery = admin.awaitState(id, "delivered");
+        assertThat(delivery.path("attempts")).hasSize(1);
+        assertThat(outputOf(id)).isEqualTo("begun\ndone\n");
+        assertThat(folder.resolve("runs")).hasContent("run");
+        assertThat(notices()).isEmpty();
+    }
+
+    @Test
+    void afterALongerCutTheFailureStandsAndARetryGetsTheResultWithoutARun() throws IOException {
+        String agent = laptop();
+        serve(agent, WAITS);
+        String id = send(agent);
+        awaitFile("runs");
+
+        network.refuse();
+        Files.createFile(folder.resolve("go"));
+        awaitFile("finished");
+        pass(Duration.ofMinutes(11));
+        assertThat(admin.awaitState(id, "failed").at("/last_error/may_have_run").asBoolean())
+                .isTrue();
+        network.heal();
+        awaitLog("succeeded after Rouse had stopped waiting");
+        assertThat(stateOf(id)).isEqualTo("failed");
+
+        api.post("deliveries/" + id + "/retry").expect(200);
+
+        assertThat(admin.awaitState(id, "delivered").path("result").asString()).isEqualTo("begun\ndone\n");
+        assertThat(folder.resolve("runs")).hasContent("run");
+        assertThat(notices()).hasSize(1);
+    }
+
+    @Test
+    void aClaimWhoseAnswerIsLostIsGivenBackEvenUnderRerunNever() {
+        String agent = laptop("'rerun': 'never'");
+        network.loseReplyTo("attempt_token");
+        serve(agent, "echo run >> runs");
+        String id = send(agent);
+        awaitLog("Trying until it answers");
+        assertThat(stateOf(id)).isEqualTo("running");
+
+        rouse.advanceClock(Duration.ofSeconds(31));
+
+        assertThat(admin.awaitState(id, "delivered").path("attempt").asInt()).isEqualTo(1);
+        assertThat(folder.resolve("runs")).hasContent("run");
+    }
+
+    @Test
+    void aReportWhoseAnswerIsLostIsRepeated() {
+        String agent = laptop();
+        network.loseReplyTo("{\"attempt\":\"succeeded\"}");
+        serve(agent, "echo run >> runs");
+
+        String id = sendAndAwait("delivered", agent);
+
+        awaitLog(id + " delivered");
+        assertThat(log).anyMatch(line -> line.contains("Trying until it answers"));
+        assertThat(folder.resolve("runs")).hasContent("run");
+    }
+
+    @Test
+    void aStopReportsWhatItCutsShort() {
+        String agent = laptop();
+        Runner runner = serve(agent, WAITS);
+        String id = send(agent);
+        awaitFile("runs");
+
+        runner.stop(Duration.ZERO);
+
+        assertThat(admin.delivery(id).at("/last_error/category").asString()).isEqualTo("interrupted");
+    }
+
+    @Test
+    void onlyARunnerOfACliHasMessagesMergedByDefault() {
+        String agent = laptop();
+        for (String thread : List.of("a", "a", "b", "b")) {
+            send(agent, "'thread_key': '" + thread + "'", "'content': 'text'");
+        }
+
+        assertThat(admin.post("agents/" + agent + "/claim?runner=cli")
+                        .expect(200)
+                        .path("earlier"))
+                .hasSize(1);
+        assertThat(admin.post("agents/" + agent + "/claim?runner=command")
+                        .expect(200)
+                        .has("earlier"))
+                .isFalse();
+    }
+
+    @Test
+    void aDamagedReportIsRefusedAndEndsNothing() {
+        String agent = laptop();
+        String id = send(agent);
+        Api runner = admin.withKey(admin.post("agents/" + agent + "/claim?runner=cli&wait=30s")
+                .expect(200)
+                .path("attempt_token")
+                .asString());
+
+        for (String end : List.of(
+                "{'failure': {}}",
+                "{'failure': {'progress': 'failed', 'failure': {'retryable': true, 'may_have_run': false}}}",
+                "{'result_json': '{'}",
+                "{'usage': {'input_tokens': -1}}",
+                "{'usage': {'cost_usd': 1e999999}}",
+                "{'turn': {}}")) {
+            runner.post("deliveries/" + id + "/run/end", json(end)).expect(400);
+        }
+        runner.post("deliveries/" + id + "/run/progress", json("{'output': [{'text': 'x'}]}"))
+                .expect(400);
+        runner.post("deliveries/" + id + "/run/begin", "{}").expect(400);
+
+        assertThat(stateOf(id)).isEqualTo("running");
+    }
+}

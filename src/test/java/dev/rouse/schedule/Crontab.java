@@ -78,10 +78,9 @@ record Crontab(List<Field> fields, ZoneId zone) {
         int weekday = wall.getDayOfWeek().getValue();
         boolean ofMonth = has(2, wall.getDayOfMonth());
         boolean ofWeek = has(4, weekday) || has(4, weekday % 7);
-        return has(0, wall.getMinute())
-                && has(1, wall.getHour())
-                && has(3, wall.getMonthValue())
-                && (fields.get(2).isStar() || fields.get(4).isStar() ? ofMonth && ofWeek : ofMonth || ofWeek);
+        boolean needsBoth = fields.get(2).isStar() || fields.get(4).isStar();
+        boolean isDay = needsBoth ? ofMonth && ofWeek : ofMonth || ofWeek;
+        return isDay && has(0, wall.getMinute()) && has(1, wall.getHour()) && has(3, wall.getMonthValue());
     }
 
     private boolean has(int field, int value) {

@@ -212,7 +212,9 @@ public final class ChildProcess {
             watchdog.coverReplacedFiles();
 gone = !process.isAlive() && !watchdog.isAlive();
             int relayed = relay(out, stdout) + relay(err, stderr);
-            pause = relayed > 0 ? 0 : Math.min(pause + 1, LONGEST_PAUSE_MILLIS);
+            // A little output does not fill the pipe, so it is no reason to poll faster.
+            boolean flowing = relayed >= buffer.length || (relayed > 0 && pause == 0);
+            pause = flowing ? 0 : Math.min(pause + 1, LONGEST_PAUSE_MILLIS);
         } while (!gone);
     }
 

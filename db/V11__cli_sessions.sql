@@ -1,9 +1,8 @@
 -- The session in which a coding CLI carries on: one for each thread, or for each delivery that has none.
 create table cli_session (
     agent_id   integer          not null,
-    -- The thread's key, or the delivery's id.
+    -- The thread's key. A delivery without one has "delivery:" and its id, the thread in which it asks questions.
     scope      text collate "C" not null,
-    threaded   boolean          not null,
     fallback   boolean          not null,
     used_at    timestamptz      not null,
     -- When the thread was last started afresh. No session is told what came before.
@@ -17,7 +16,7 @@ create table cli_session (
     behind     boolean          not null default false,
     -- Those of the thread's latest triggers that the session knows, with their outcomes.
     known      uuid[]           not null default '{}',
-    primary key (agent_id, scope, threaded, fallback)
+    primary key (agent_id, scope, fallback)
 );
 create index cli_session_used on cli_session (used_at);
 

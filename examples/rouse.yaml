@@ -1,32 +1,42 @@
-# Three coding CLIs as agents. Copy the entries you need into ~/.rouse/rouse.yaml, and set each directory.
+# Coding CLIs as agents. Copy the entries you need into ~/.rouse/rouse.yaml, and set each directory.
 #
-# A trigger's content is the prompt, so whoever can send to these agents can have them edit files in that directory.
-# Log in to each CLI first, as the user that runs Rouse.
+# Log in to each CLI first, as the user that runs Rouse. Whoever can send to these agents can have them edit files in
+# that directory. docs/coding-agents.md has the rest.
 rouse:
   agents:
-    codex:
-      transport:
-        type: command
-        # "-" takes the prompt from standard input. The answer comes on standard output, and progress on standard error.
-        # Without --sandbox, Codex only reads. The directory has to be a Git repository.
-        argv: [codex, exec, --sandbox, workspace-write, "-"]
-        stdin: text
-        directory: ~/src/project
-
     claude:
-      transport:
-        type: command
-        # With JSON output, the closing event decides whatever the exit code, and the answer is in result.result.
-        # Nobody is there to approve other tools, so name those it may use with --allowedTools.
-        argv: [claude, --print, --output-format, json, --permission-mode, acceptEdits]
-        stdin: text
-        directory: ~/src/project
+      transport: {type: command, cli: claude, directory: ~/src/project}
+
+    codex:
+      transport: {type: command, cli: codex, directory: ~/src/project}
 
     gemini:
+      transport: {type: command, cli: gemini, directory: ~/src/project}
+
+    opencode:
+      transport: {type: command, cli: opencode, directory: ~/src/project}
+
+    lumen:
+      # Other agents read this when they choose whom to ask.
+      description: Fixes bugs and runs the tests
       transport:
         type: command
-        # Gemini CLI runs headless when standard input is a pipe. It has to trust the directory: run it there once by
-        # hand, or add `env: {GEMINI_CLI_TRUST_WORKSPACE: "true"}` if you trust everything in it.
-        argv: [gemini, --approval-mode, auto_edit]
-        stdin: text
+        cli: claude
         directory: ~/src/project
+        # Nobody is there to approve a tool, so allow those that it needs beyond editing.
+        args: [--model, opus, --allowedTools, "Bash(./mvnw *)"]
+      # While Claude is at its limit, Codex carries on, and is told each thread's history.
+      fallback: {type: command, cli: codex, directory: ~/src/project}
+      budget: {tokens: 5000000, per: 24h}
+
+    triage:
+      description: Says which part of the code a bug report is about
+      transport:
+        type: command
+        cli: codex
+        directory: ~/src/project
+        args: [--sandbox, read-only]
+        prompt: |
+          ${call.from} reports the bug below. Name the files that it concerns.
+
+          ${call.content}

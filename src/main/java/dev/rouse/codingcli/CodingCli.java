@@ -21,9 +21,9 @@ sealed interface CodingCli permits ClaudeCode, Codex, GeminiCli, Opencode {
     /** Asks for its events, connects Rouse's MCP server, and allows edits in its directory. */
     Invocation invoke(Turn turn);
 
-    /** In characters. Gemini CLI cuts what is over 8 MiB, and no model takes that much. */
+    /** In characters. A CLI with a limit must be able to read a longer prompt from a file outside its directory. */
     default int longestPrompt() {
-        return 2 << 20;
+        return Integer.MAX_VALUE;
     }
 
     /** Whether it drops, when it exits, what a full pipe has not taken. */

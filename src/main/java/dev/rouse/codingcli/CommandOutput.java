@@ -36,7 +36,8 @@ public final class CommandOutput {
     private final EventSplitter events;
     private final EventSplitter errorLines;
 
-    private RunState state = RunState.WORKING;
+    /** Read without the lock, which is held while a listener stores what it is told. */
+    private volatile RunState state = RunState.WORKING;
 
     /** The CLI that set the state. */
     private @Nullable CodingCli reporter;
@@ -125,8 +126,9 @@ public final class CommandOutput {
     }
 
     /** Whether the output so far ends in a failure that a CLI reported by an event. */
-    public synchronized boolean hasFailed() {
-        return state instanceof RunState.Failed || state instanceof RunState.Stuck;
+    public boolean hasFailed() {
+        RunState latest = state;
+        return latest instanceof RunState.Failed || latest instanceof RunState.Stuck;
     }
 
     /** Whether any closing event said success. */

@@ -144,6 +144,7 @@ final class EventSplitter {
         } else if (next == '"') {
             if (skipping) {
                 dropCutWord();
+                " (...)".chars().forEach(mark -> keep((byte) mark));
             }
             inString = false;
             skipping = false;

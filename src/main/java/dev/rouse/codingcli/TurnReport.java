@@ -70,9 +70,17 @@ public final class TurnReport {
         if (totals == null) {
             return counted != null ? counted : provisional;
         }
-        Usage gain = totals.since(earlierTotals());
-        boolean behind = resumed != null && resumed.behind();
-        return counted == null ? gain : behind && !gain.isBelow(counted) ? gain.or(counted) : counted.or(gain);
+        Usage earlier = earlierTotals();
+        Usage gain = totals.since(earlier);
+        if (counted == null) {
+            return gain;
+        }
+        if (earlier != null && totals.isBelow(earlier)) {
+            // A turn was killed before the CLI could add it to its totals.
+            return counted;
+        }
+        boolean catchingUp = resumed != null && resumed.behind() && !gain.isBelow(counted);
+        return catchingUp ? gain.or(counted) : counted.or(gain);
     }
 
     /** The tool of each call that the CLI refused. */

@@ -102,7 +102,12 @@ final class MirroredHome implements Closeable {
         }
     }
 
-    private static void keep(Path file, Path target) throws IOException {
+    private static void keep(Path file, Path own) throws IOException {
+        // The user's file may be a link itself, and may have been written since by another run.
+        Path target = Files.exists(own) ? own.toRealPath() : own;
+        if (Files.exists(target) && Files.getLastModifiedTime(target).compareTo(Files.getLastModifiedTime(file)) > 0) {
+            return;
+        }
         Path beside = Files.createTempFile(Files.createDirectories(target.getParent()), "rouse-", ".tmp");
         Files.move(file, beside, StandardCopyOption.REPLACE_EXISTING);
         Files.move(beside, target, StandardCopyOption.ATOMIC_MOVE);

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,9 +16,13 @@ final class Prompt {
 
     private static final String INTRODUCTION = """
             You are the agent "%s", and get your messages through Rouse. Nobody is at the terminal. Your final answer \
-            is the result that the sender gets, so do not also send it. The tools of the MCP server "rouse" reach the \
+            to a message is the result that its sender gets, so do not also send it. The tools of the MCP server "rouse" reach the \
             other agents. To ask one of them something, call send_to_inbox with reply: true and end your turn: its \
             answer will wake you.""";
+
+    private static final String UNREAD_ANSWER =
+            "Your final answer to this is sent to nobody. If someone awaits the outcome, tell them with send_to_inbox.";
+    private static final Pattern BACKTICKS = Pattern.compile("`++");
 
     private Prompt() {}
 
@@ -67,12 +72,16 @@ final class Prompt {
             }
             lastWakeUp = body.isEmpty() ? text : "";
         }
+        if (call.text("from").equals("system") || call.text("type").equals("trigger_reply")) {
+            texts.add(UNREAD_ANSWER);
+        }
         return String.join("\n\n", texts);
     }
 
     private static String wakeUp(CallFields message) {
-        return "Wake-up from %s, with no content. Read your inbox with get_inbox, deal with what is there, and mark it read."
-                .formatted(origin(message));
+        return """
+                Wake-up from %s, with no content. Read your inbox with get_inbox. Leave items that are queued, running or \
+                retrying, as you are woken for those. Deal with the others, and mark them read.""".formatted(origin(message));
     }
 
     private static String heading(CallFields message) {
@@ -122,16 +131,31 @@ final class Prompt {
                     .formatted(
                             handling.to(),
                             handling.state(),
-                            handling.outcome().isEmpty() ? "." : ": " + handling.outcome()));
+                            handling.outcome().isEmpty() ? "." : ": " + fenced(handling.outcome())));
         }
         return text.toString();
     }
 
     private static String body(String subject, String content, String payload) {
         return paragraphs(
-                subject.isEmpty() ? "" : "Subject: " + subject,
-                content,
+                subject.isEmpty() ? "" : "Subject: " + fenced(subject),
+                fenced(content),
                 payload.isEmpty() ? "" : "Payload: " + payload);
+    }
+
+    /** Marks where a text of several lines ends, so that none of them passes for another sender's message. */
+    private static String fenced(String text) {
+        if (text.strip().lines().limit(2).count() < 2) {
+            return text;
+        }
+        int longest = BACKTICKS
+                .matcher(text)
+                .results()
+                .mapToInt(run -> run.end() - run.start())
+                .max()
+                .orElse(0);
+        String fence = "`".repeat(Math.max(3, longest + 1));
+        return fence + "\n" + text + "\n" + fence;
     }
 
     private static String paragraphs(String... texts) {

@@ -10,6 +10,7 @@ import dev.rouse.concurrent.BackgroundJobs;
 import dev.rouse.database.Columns;
 import dev.rouse.database.RetryingTransactions;
 import dev.rouse.database.Rows;
+import dev.rouse.delivery.Message;
 import dev.rouse.delivery.OpenDelivery;
 import dev.rouse.json.Json;
 import dev.rouse.maintenance.Retention;
@@ -40,22 +41,22 @@ class SessionStore {
                 on conflict (delivery_id, serial) do update
                 set session_id = excluded.session_id, denied_tools = excluded.denied_tools
             )
-            insert into cli_session as s (agent_id, scope, threaded, fallback, used_at, reset_at, place, session_id, totals, behind, known)
-            values (:agent, :scope, :threaded, :fallback, rouse_now(), :reset::timestamptz, :place, :session, :totals, :behind, :known::uuid[])
-            on conflict (agent_id, scope, threaded, fallback) do update
+            insert into cli_session as s (agent_id, scope, fallback, used_at, reset_at, place, session_id, totals, behind, known)
+            values (:agent, :scope, :fallback, rouse_now(), :reset::timestamptz, :place, :session, :totals, :behind, :known::uuid[])
+            on conflict (agent_id, scope, fallback) do update
             set used_at = excluded.used_at, place = excluded.place, session_id = excluded.session_id,
                 totals = excluded.totals, behind = excluded.behind, known = excluded.known
             where s.reset_at is not distinct from excluded.reset_at
             """;
 
     private static final String RESET = """
-            insert into cli_session (agent_id, scope, threaded, fallback, used_at, reset_at)
-            select :agent, scope, threaded, fallback, rouse_now(), rouse_now()
-            from (select scope, threaded from cli_session where agent_id = :agent and :thread::text is null
-                  union select :thread::text, true where :thread::text is not null) as scopes,
+            insert into cli_session (agent_id, scope, fallback, used_at, reset_at)
+            select :agent, scope, fallback, rouse_now(), rouse_now()
+            from (select scope from cli_session where agent_id = :agent and :thread::text is null
+                  union select :thread::text where :thread::text is not null) as scopes,
                  (values (false), (true)) as transports (fallback)
-            order by 2, 3, 4
-            on conflict (agent_id, scope, threaded, fallback) do update
+            order by 2, 3
+            on conflict (agent_id, scope, fallback) do update
             set used_at = excluded.used_at, reset_at = excluded.reset_at, place = null, session_id = null, totals = null,
                 known = '{}'
             """;
@@ -63,9 +64,10 @@ class SessionStore {
     // A session stays as long as its thread has a message, or its delivery is kept.
     private static final String DELETE_UNUSED = """
             with old as (
-                select ctid as row, case when threaded
-                    then exists(select from trigger where thread_key = s.scope offset 0)
-                    else exists(select from delivery where id = s.scope::uuid offset 0) end as needed
+                select ctid as row, exists(select from trigger where thread_key = s.scope offset 0)
+                    or exists(select from delivery
+                              where id = substring(s.scope from '^delivery:([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$')::uuid
+                              offset 0) as needed
                 from cli_session as s
                 where used_at < :before
                 limit :chunk
@@ -78,19 +80,18 @@ class SessionStore {
             select count(*) from old
             """;
 
-    /** @param scope the thread's key, or the id of a delivery that has none */
-    record Key(int agentId, String scope, boolean threaded, boolean fallback) {
+    /** @param scope the thread's key; for a delivery with none, that of the thread in which its questions are answered */
+    record Key(int agentId, String scope, boolean fallback) {
 
         static Key of(OpenDelivery delivery) {
             return new Key(
                     delivery.recipientId(),
-                    requireNonNullElse(delivery.threadKey(), delivery.id().toString()),
-                    delivery.threadKey() != null,
+                    requireNonNullElse(delivery.threadKey(), Message.threadOfDelivery(delivery.id())),
                     delivery.via() == Via.FALLBACK);
         }
 
         Map<String, Object> parameters() {
-            return Map.of("agent", agentId, "scope", scope, "threaded", threaded, "fallback", fallback);
+            return Map.of("agent", agentId, "scope", scope, "fallback", fallback);
         }
     }
 
@@ -113,7 +114,7 @@ class SessionStore {
     Stored read(Key key) {
         return transactions.retry(() -> jdbc.sql("""
                         select * from cli_session
-                        where agent_id = :agent and scope = :scope and threaded = :threaded and fallback = :fallback
+                        where agent_id = :agent and scope = :scope and fallback = :fallback
                         """)
                 .params(key.parameters())
                 .query((row, number) -> stored(row))

@@ -43,10 +43,7 @@ public class Sessions {
     public Snapshot snapshot(OpenDelivery delivery, List<UUID> triggerIds, Cli cli, String where) {
         SessionStore.Stored stored = store.read(SessionStore.Key.of(delivery));
         return new Snapshot(
-                triggerIds,
-                EnumNames.of(cli) + " " + where,
-                stored,
-                delivery.threadKey() == null ? List.of() : history.latest(delivery, stored.resetAt()));
+                triggerIds, EnumNames.of(cli) + " " + where, stored, history.latest(delivery, stored.resetAt()));
     }
 
     public Conversation resume(OpenDelivery delivery, Snapshot snapshot) {

@@ -7,6 +7,7 @@ import dev.rouse.command.Conversation;
 import dev.rouse.command.History;
 import dev.rouse.delivery.OpenDelivery;
 import dev.rouse.problem.DatabaseErrors;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -14,12 +15,19 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.dao.DataAccessException;
+import org.springframework.retry.support.RetryTemplate;
 
 /** One attempt's use of its stored session. */
 final class StoredConversation implements Conversation {
 
     private static final Logger log = LoggerFactory.getLogger(StoredConversation.class);
+
+    /** If the last write were lost, the next attempt would count this one's usage again. */
+    private static final RetryTemplate PATIENTLY = RetryTemplate.builder()
+            .withTimeout(Duration.ofMinutes(10))
+            .fixedBackoff(Duration.ofMillis(250))
+            .retryOn(DatabaseErrors::isTransientOrBusy)
+            .build();
 
     private final SessionStore store;
     private final ThreadHistory history;
@@ -72,17 +80,16 @@ final class StoredConversation implements Conversation {
 
     @Override
     public void ended(Session last, List<String> deniedTools, boolean succeeded) {
-        quietly(() -> {
+        quietly(() -> PATIENTLY.execute(context -> {
             Set<UUID> known = new HashSet<>(succeeded ? latest : knownTo(last));
-            if (succeeded && delivery.threadKey() != null) {
+            if (succeeded) {
                 known.addAll(history.sentDuring(delivery));
                 known.addAll(triggerIds);
             }
-            // Without a thread, only the retry of a failure resumes a session.
-            boolean over = succeeded && delivery.threadKey() == null;
-            store.save(
-                    delivery, new SessionStore.Stored(stored.resetAt(), over ? null : place, last, known), deniedTools);
-        });
+
+            store.save(delivery, new SessionStore.Stored(stored.resetAt(), place, last, known), deniedTools);
+            return known;
+        }));
     }
 
     private Set<UUID> knownTo(Session used) {
@@ -93,7 +100,7 @@ final class StoredConversation implements Conversation {
     private void quietly(Runnable write) {
         try {
             write.run();
-        } catch (DataAccessException e) {
+        } catch (RuntimeException e) {
             log.warn("The session of delivery {} was not stored: {}", delivery.id(), DatabaseErrors.describe(e));
         }
     }

@@ -58,9 +58,11 @@ class ThreadHistory {
             limit :most
             """;
 
+    // A reply's payload repeats its content.
     private static final String MESSAGE = """
             select sender_id, subject, substring(content for :length) as content,
-                   octet_length(content) > :length as content_cut, left(payload, :length + 1) as payload
+                   octet_length(content) > :length as content_cut,
+                   case when type <> 'trigger_reply' or content is null then left(payload, :length + 1) end as payload
             from trigger where id = :trigger
             """;
 
@@ -117,7 +119,9 @@ class ThreadHistory {
     }
 
     private JdbcClient.StatementSpec inThread(String sql, OpenDelivery delivery) {
-        return jdbc.sql(sql).param("thread", delivery.threadKey()).param("agent", delivery.recipientId());
+        return jdbc.sql(sql)
+                .param("thread", SessionStore.Key.of(delivery).scope())
+                .param("agent", delivery.recipientId());
     }
 
     /** Null if retention has just deleted it. */

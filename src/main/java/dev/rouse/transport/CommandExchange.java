@@ -14,7 +14,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
-import org.springframework.dao.DataAccessException;
 
 /** An attempt as the run of a command, with its output charged to the memory budget. */
 final class CommandExchange implements Exchange {
@@ -63,7 +62,7 @@ final class CommandExchange implements Exchange {
                     });
         } catch (IOException | RuntimeException e) {
             // A session that cannot be read just now is not the agent's fault.
-            boolean database = e instanceof DataAccessException && DatabaseErrors.isTransient(e);
+            boolean database = e instanceof RuntimeException && DatabaseErrors.isTransientOrBusy(e);
             end.complete(Optional.of(
                     database ? new Outcome.Unsent(attempt.delivery()) : attempt.failed(EndedCommand.notStarted(e))));
         }

@@ -284,13 +284,13 @@ class CommandRunTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"false, 10, 0.1", "true, 30, 0.3"})
-    void claudesTotalsCountOnlyAfterATurnThatNeverReported(boolean behind, long tokens, BigDecimal cost)
+    @CsvSource({"false, 100, 10, 0.1", "true, 100, 30, 0.3", "true, 200, 10, 0.1"})
+    void claudesTotalsCountOnlyAfterATurnThatNeverReported(boolean behind, long earlier, long tokens, BigDecimal cost)
             throws IOException {
         runs.conversation = new Conversation() {
             @Override
             public Session session() {
-                return new Session("s", new Usage(100L, 100L, BigDecimal.ONE), behind);
+                return new Session("s", new Usage(earlier, earlier, BigDecimal.ONE), behind);
             }
         };
         runs.run(Cli.CLAUDE, printing("{'type':'system','subtype':'init','session_id':'s'}", """

@@ -8,53 +8,26 @@ import static org.assertj.core.api.Assertions.contentOf;
 import dev.rouse.agent.SigningSecrets;
 import dev.rouse.testing.Api;
 import dev.rouse.testing.Program;
-import dev.rouse.testing.Scratch;
 import dev.rouse.testing.TestDatabase;
 import dev.rouse.testing.TestRouse;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import tools.jackson.databind.JsonNode;
 
-/** Runs the examples against a Rouse that reads examples/rouse.yaml, with scripts standing in for the CLIs. */
+/** Runs the examples against a Rouse that reads examples/rouse.yaml. TeamIT runs its agents. */
 class ExamplesTest {
-
-    /** Each fails once in its CLI's manner, and then answers with its arguments and its prompt. */
-    private static final Map<String, String> STAND_INS = Map.of(
-            "codex", """
-            prompt=$(cat); printf 'user\\n%s\\n' "$prompt" >&2
-            [ $ROUSE_ATTEMPT = 1 ] && { echo 'ERROR: stream disconnected before completion' >&2; exit 1; }
-            echo "$* < $prompt"
-            """,
-            "claude", """
-            [ $ROUSE_ATTEMPT = 1 ] && { echo '{"type":"result","is_error":true,"result":"API Error: 529 Overloaded"}'; exit 0; }
-            printf '{"type":"result","is_error":false,"result":"%s < %s"}\\n' "$*" "$(cat)"
-            """,
-            "gemini", """
-            [ $ROUSE_ATTEMPT = 1 ] && { echo '[API Error: exception TypeError: fetch failed sending request]' >&2; exit 1; }
-            echo "$* < $(cat)"
-            """);
 
     private static TestRouse rouse;
     private static Api admin;
 
     @BeforeAll
     static void start() throws IOException {
-        Path project = Scratch.folder();
-        for (var standIn : STAND_INS.entrySet()) {
-            Path script = Files.writeString(project.resolve(standIn.getKey()), "#!/bin/sh\n" + standIn.getValue());
-            assertThat(script.toFile().setExecutable(true)).isTrue();
-        }
-        String yaml = contentOf(new File("examples/rouse.yaml"), UTF_8)
-                .replace(
-                        "directory: ~/src/project",
-                        "directory: %1$s\n        env: {PATH: '%1$s:${PATH}'}".formatted(project));
+        String yaml = contentOf(new File("examples/rouse.yaml"), UTF_8);
         rouse = TestRouse.start(TestDatabase.create(), yaml, "--rouse.defaults.retry.backoff=1ms");
         admin = rouse.admin();
     }
@@ -65,11 +38,14 @@ class ExamplesTest {
     }
 
     @Test
-    void eachCliGetsThePromptAndIsRetriedAfterItsKindOfFailure() {
-        assertThat(answerOf("codex").asString()).isEqualTo("exec --sandbox workspace-write - < Review PR 32\n");
-        assertThat(answerOf("claude").path("result").asString())
-                .isEqualTo("--print --output-format json --permission-mode acceptEdits < Review PR 32");
-        assertThat(answerOf("gemini").asString()).isEqualTo("--approval-mode auto_edit < Review PR 32\n");
+    void eachCliIsDeclared() {
+        for (String cli : List.of("claude", "codex", "gemini", "opencode")) {
+            assertThat(admin.get("agents/" + cli)
+                            .expect(200)
+                            .at("/transport/cli")
+                            .asString())
+                    .isEqualTo(cli);
+        }
     }
 
     @Test
@@ -100,13 +76,6 @@ class ExamplesTest {
             assertThat(receiver.output().lines().filter(line -> line.startsWith("{")))
                     .hasSize(2);
         }
-    }
-
-    private static JsonNode answerOf(String cli) {
-        JsonNode delivered =
-                admin.awaitState(admin.send(json("{'to': '%s', 'content': 'Review PR 32'}", cli)), "delivered");
-        assertThat(delivered.path("attempt").asInt()).isEqualTo(2);
-        return delivered.path("result");
     }
 
     private static int replay(String url, String secret, String id, Instant at) {

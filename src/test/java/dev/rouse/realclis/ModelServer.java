@@ -84,9 +84,9 @@ final class ModelServer implements AutoCloseable {
             send(exchange, refusal.status(), "application/json", refusal.body());
         } else if (step instanceof Step.Cut) {
             exchange.sendResponseHeaders(200, 10_000);
-            exchange.getResponseBody()
-                    .write(stream(ModelApis.events(cli, ASIDE, "cut").subList(0, 1))
-                            .getBytes(UTF_8));
+            // It states no tokens, as the CLI may or may not read it before the connection is gone.
+            String start = ModelApis.events(cli, ASIDE, "cut").get(0).replaceAll("tokens\": \\d+", "tokens\": 0");
+            exchange.getResponseBody().write(stream(List.of(start)).getBytes(UTF_8));
             exchange.getResponseBody().flush();
             throw new IOException("The server closes the connection of a handler that throws");
         } else if (!(step instanceof Step.Hang)) {

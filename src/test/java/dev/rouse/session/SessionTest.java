@@ -100,11 +100,11 @@ class SessionTest {
     }
 
     @Test
-    void workThatIsRunAgainByForceHasANewSession() {
-        String id = served("lumen", null, "x").path("id").asString();
-        admin.post("deliveries/" + id + "/retry", json("{'force': true}")).expect(200);
+    void theThreadOfADeliveryThatHasNoneContinuesItsSession() {
+        JsonNode first = served("lumen", null, "x");
 
-        assertThat(admin.awaitState(id, "delivered").path("result").asString()).isEqualTo("turn 1");
+        assertThat(sessionOf(served("lumen", "delivery:" + first.path("id").asString(), "answer")))
+                .isEqualTo(sessionOf(first));
     }
 
     @Test
@@ -207,6 +207,7 @@ class SessionTest {
     void aSessionIsDeletedWithTheLastMessageOfItsThread() {
         List<JsonNode> gone = List.of(served("lumen", thread, "x"), served("lumen", null, "x"));
         JsonNode kept = served("lumen", thread + "b", "x");
+        JsonNode keptAlone = served("lumen", null, "x");
         List<UUID> triggers = gone.stream()
                 .map(delivery -> UUID.fromString(delivery.path("trigger_id").asString()))
                 .toList();
@@ -218,10 +219,11 @@ class SessionTest {
         rouse.bean(Retention.class).delete(triggers);
         rouse.bean(SessionStore.class).deleteUnused(rouse.now().plusSeconds(60));
 
-        assertThat(jdbc.sql("select session_id from cli_session union select session_id from attempt_session")
+        assertThat(jdbc.sql("select session_id from cli_session union all select session_id from attempt_session")
                         .query(String.class)
                         .list())
-                .contains(sessionOf(kept))
+                .containsSubsequence(sessionOf(kept), sessionOf(kept))
+                .containsSubsequence(sessionOf(keptAlone), sessionOf(keptAlone))
                 .doesNotContain(sessionOf(gone.get(0)), sessionOf(gone.get(1)));
         assertThat(served("lumen", thread + "b", "x").path("result").asString()).isEqualTo("turn 2");
     }

@@ -100,16 +100,18 @@ public class AgentAdministration implements SmartInitializingSingleton {
     /** Stores the declarations that differ from the database, and returns those agents. */
     List<Agent> declare(DeclaredAgents declared) {
         List<Agent> changed = new ArrayList<>();
-        declared.storable().forEach((name, spec) -> transactions.inTransaction(() -> declare(name, spec)).ifPresent(changed::add));
-return changed;
-}
+        declared.storable()
+                .forEach((name, spec) ->
+                        transactions.inTransaction(() -> declare(name, spec)).ifPresent(changed::add));
+        return changed;
+    }
 
-/** An unchanged declaration must not lift a hold. */
-private Optional<Agent> declare(String name, AgentSpec spec) {
-Optional<Agent> existing = lockLive(name);
-return existing.isEmpty()
-? Optional.of(store.create(name, spec, SigningSecrets.generate()))
-: existing.filter(agent -> !agent.spec().equals(spec)).map(agent -> replace(agent, spec));
+    /** An unchanged declaration must not lift a hold. */
+    private Optional<Agent> declare(String name, AgentSpec spec) {
+        Optional<Agent> existing = lockLive(name);
+        return existing.isEmpty()
+                ? Optional.of(store.create(name, spec, SigningSecrets.generate()))
+                : existing.filter(agent -> !agent.spec().equals(spec)).map(agent -> replace(agent, spec));
     }
 
     public AgentView get(Caller caller, String name) {

@@ -97,8 +97,8 @@ class RestoredBackup implements SmartLifecycle {
                 .list());
         ids.addAll(withUnfinishedTasks());
         // A person knows whether they have answered before.
-ids.removeIf(id -> agents.get(id).spec().awaitsAnswers());
-ids.forEach(id -> holds.change(id, hold -> hold.paused(reason)));
+        ids.removeIf(id -> agents.get(id).spec().awaitsAnswers());
+        ids.forEach(id -> holds.change(id, hold -> hold.paused(reason)));
         log.warn(
                 "This is the backup of {}. Agents paused, since their open work may have run after it: {}",
                 copiedAt,

@@ -117,7 +117,8 @@ public class DeclaredAgents {
                 CredentialFinder.inVariable(name, value).forEach(KnownSecrets::keep);
             }));
             if (place.endsWith(".env") && text.asString().contains("${call.")) {
-                throw Problem.invalid(place + "." + key, "cannot refer to the call; only url, headers, body and prompt can");
+                throw Problem.invalid(
+                        place + "." + key, "cannot refer to the call; only url, headers, body and prompt can");
             }
             CredentialFinder.in(key, parent.path(key).asString()).forEach(KnownSecrets::keep);
         }

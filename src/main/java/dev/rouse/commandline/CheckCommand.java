@@ -47,9 +47,9 @@ final class CheckCommand extends Subcommand {
         var declared = new DeclaredAgents(settings);
         // Each of these refuses the mistakes in its own settings, as at a start.
         var unused = List.of(new Policies(settings), Alerts.enabledIn(settings));
-if (settings.statesDeniedRanges()) {
-settings.check("http.deny", () -> new CheckedDnsResolver(settings.deniedRanges(), Runnable::run));
-}
+        if (settings.statesDeniedRanges()) {
+            settings.check("http.deny", () -> new CheckedDnsResolver(settings.deniedRanges(), Runnable::run));
+        }
         Schedules.check(settings);
         Hooks.check(settings);
 

@@ -122,7 +122,10 @@ public final class RouseCommand {
         if (mistake instanceof UnmatchedArgumentException unmatched
                 && command.getParent() == null
                 && !unmatched.isUnknownOption()) {
-            message = "\"%s\" is not a command. They are: %s".formatted(unmatched.getUnmatched().get(0), String.join(", ", command.getSubcommands().keySet()));
+            message = "\"%s\" is not a command. They are: %s"
+                    .formatted(
+                            unmatched.getUnmatched().get(0),
+                            String.join(", ", command.getSubcommands().keySet()));
         }
         terminal.warn(message + "\nSee " + command.getCommandSpec().qualifiedName() + " --help");
         return CommandLine.ExitCode.USAGE;

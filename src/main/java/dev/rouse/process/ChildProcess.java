@@ -210,7 +210,7 @@ public final class ChildProcess {
                 process.toHandle().destroyForcibly();
             }
             watchdog.coverReplacedFiles();
-gone = !process.isAlive() && !watchdog.isAlive();
+            gone = !process.isAlive() && !watchdog.isAlive();
             int relayed = relay(out, stdout) + relay(err, stderr);
             // A little output does not fill the pipe, so it is no reason to poll faster.
             boolean flowing = relayed >= buffer.length || (relayed > 0 && pause == 0);

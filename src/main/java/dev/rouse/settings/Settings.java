@@ -143,10 +143,10 @@ public final class Settings {
     }
 
     public boolean statesDeniedRanges() {
-return stated.http() != null;
-}
+        return stated.http() != null;
+    }
 
-public String alertsTo() {
+    public String alertsTo() {
         return Optional.ofNullable(stated.alerts()).map(Alerts::to).orElse("admin");
     }
 

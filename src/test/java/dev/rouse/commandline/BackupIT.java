@@ -141,9 +141,12 @@ class BackupIT {
         String trigger = json("{'to': ['archive', 'web'], 'content': '%s'}", "text ".repeat(100));
         String batch = "{\"triggers\": [" + String.join(",", Collections.nCopies(20, trigger)) + "]}";
         Eventually.patiently().pollInterval(Duration.ofMillis(20)).until(() -> {
-admin.post("triggers/batch", batch).expect(202).path("items").forEach(item -> accepted.add(item.path("id").asString()));
-return done.get();
-});
+            admin.post("triggers/batch", batch)
+                    .expect(202)
+                    .path("items")
+                    .forEach(item -> accepted.add(item.path("id").asString()));
+            return done.get();
+        });
     }
 
     /** So that files are written, and the log's old parts reused, while they are being copied. */

@@ -28,8 +28,8 @@ class RealRepliesTest {
         sendAndFail();
         readAndMend();
         runAWorkflow();
-serveAsARunner();
-manageSources();
+        serveAsARunner();
+        manageSources();
         call(admin, "deleteAgent", 204, lumen);
 
         assertThat(description.operations.stream()
@@ -166,17 +166,19 @@ manageSources();
     }
 
     private void serveAsARunner() {
-String agent = admin.newAgent(json("{'transport': {'type': 'pull'}}"));
-String id = wren.send(json("{'to': '%s'}", agent));
-Api runner = admin.withKey(call(admin, "claim", 200, agent, "runner=cli&wait=30s").path("attempt_token").asString());
-call(runner, "beginRun", 200, id);
-call(runner, "reportRunProgress", 200, id);
-call(runner, "endRun", 200, id);
-call(runner, "beginRun", 409, id);
-call(admin, "reload", 200);
-}
+        String agent = admin.newAgent(json("{'transport': {'type': 'pull'}}"));
+        String id = wren.send(json("{'to': '%s'}", agent));
+        Api runner = admin.withKey(call(admin, "claim", 200, agent, "runner=cli&wait=30s")
+                .path("attempt_token")
+                .asString());
+        call(runner, "beginRun", 200, id);
+        call(runner, "reportRunProgress", 200, id);
+        call(runner, "endRun", 200, id);
+        call(runner, "beginRun", 409, id);
+        call(admin, "reload", 200);
+    }
 
-private void manageSources() {
+    private void manageSources() {
         String name = Scratch.name("source");
         for (String kind : List.of("Schedule", "Hook")) {
             call(admin, "put" + kind, 201, name);

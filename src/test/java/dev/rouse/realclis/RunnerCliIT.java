@@ -1,19 +1,21 @@
 package dev.rouse.realclis;
 
-import tools.jackson.databind.JsonNode;
-import dev.rouse.codingcli.Cli;
-import java.nio.file.Files;
-import dev.rouse.testing.Api;
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
-import dev.rouse.testing.Eventually;
-import java.nio.file.Path;
-import java.io.IOException;
-import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.rouse.testing.Api.json;
 import static dev.rouse.realclis.Workstation.assertUsage;
 import static dev.rouse.realclis.Workstation.sessionOf;
+import static dev.rouse.testing.Api.json;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rouse.codingcli.Cli;
+import dev.rouse.testing.Api;
+import dev.rouse.testing.Eventually;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
 /** {@code rouse run laptop --cli claude}, with the real CLI. */
 class RunnerCliIT {
 
@@ -25,25 +27,33 @@ class RunnerCliIT {
                 var runner = station.run("laptop", "--cli", "claude", "--", "--allowedTools", "Bash")) {
             ModelServer model = station.model;
             Api admin = station.admin();
-            model.will(CLI, Step.rouse(CLI, "send_to_inbox", json("{'to': 'wren', 'content': 'Hello'}")), new Step.Say("Plums it is"));
+            model.will(
+                    CLI,
+                    Step.rouse(CLI, "send_to_inbox", json("{'to': 'wren', 'content': 'Hello'}")),
+                    new Step.Say("Plums it is"));
             JsonNode first = station.ask("laptop", "fruit", "Remember a fruit");
             assertThat(first.path("result").asString()).isEqualTo("Plums it is");
             assertThat(admin.items("agents/wren/inbox?thread_key=fruit")).hasSize(1);
-            assertThat(admin.get("deliveries/" + first.path("id").asString() + "/output").body()).contains("send_to_inbox", "Plums it is");
+            assertThat(admin.get("deliveries/" + first.path("id").asString() + "/output")
+                            .body())
+                    .contains("send_to_inbox", "Plums it is");
             assertUsage(2, first);
 
             // The turn ends while Rouse is down, and five minutes pass before it is reported.
-            model.will(CLI, Step.shell(CLI, "echo x >> runs; until [ -e go ]; do sleep 0.1; done"), new Step.Say("Plums"));
+            model.will(
+                    CLI, Step.shell(CLI, "echo x >> runs; until [ -e go ]; do sleep 0.1; done"), new Step.Say("Plums"));
             String second = station.send("laptop", "fruit", "Which fruit?");
             Eventually.patiently().until(() -> Files.exists(station.project.resolve("runs")));
             station.kill();
-Files.createFile(station.project.resolve("go"));
-model.awaitLastStep(CLI);
-station.advanceClock(Duration.ofMinutes(5));
-station.start();
+            Files.createFile(station.project.resolve("go"));
+            model.awaitLastStep(CLI);
+            station.advanceClock(Duration.ofMinutes(5));
+            station.start();
             JsonNode resumed = station.awaitDelivered(second);
             assertThat(sessionOf(resumed)).isEqualTo(sessionOf(first));
-            assertThat(model.lastRequest(CLI)).containsSubsequence("Remember a fruit", "Plums it is", "Which fruit?").doesNotContain("Earlier, from", "rouse_attempt_");
+            assertThat(model.lastRequest(CLI))
+                    .containsSubsequence("Remember a fruit", "Plums it is", "Which fruit?")
+                    .doesNotContain("Earlier, from", "rouse_attempt_");
             assertThat(station.project.resolve("runs")).hasContent("x");
             assertUsage(2, resumed);
 
@@ -64,12 +74,15 @@ station.start();
     }
 
     private static List<ProcessHandle> processesIn(Path directory) {
-        return ProcessHandle.allProcesses().filter(process -> {
-            try {
-                return Files.readSymbolicLink(Path.of("/proc/" + process.pid() + "/cwd")).equals(directory);
-            } catch (IOException gone) {
-                return false;
-            }
-        }).toList();
+        return ProcessHandle.allProcesses()
+                .filter(process -> {
+                    try {
+                        return Files.readSymbolicLink(Path.of("/proc/" + process.pid() + "/cwd"))
+                                .equals(directory);
+                    } catch (IOException gone) {
+                        return false;
+                    }
+                })
+                .toList();
     }
 }

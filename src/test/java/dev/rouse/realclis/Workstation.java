@@ -1,7 +1,5 @@
 package dev.rouse.realclis;
 
-import java.util.HashMap;
-import dev.rouse.testing.Typed;
 import static dev.rouse.testing.Api.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +10,7 @@ import dev.rouse.testing.Eventually;
 import dev.rouse.testing.RouseJar;
 import dev.rouse.testing.Scratch;
 import dev.rouse.testing.TestDatabase;
+import dev.rouse.testing.Typed;
 import java.io.IOException;
 import java.net.NetworkInterface;
 import java.nio.file.Files;
@@ -20,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -68,7 +68,7 @@ final class Workstation implements AutoCloseable {
 
     private final TestDatabase database = TestDatabase.create();
     private final int port = Scratch.freePort();
-private final Path dataDir;
+    private final Path dataDir;
     private RouseJar jar;
 
     Workstation(String yaml) throws IOException {
@@ -181,10 +181,10 @@ private final Path dataDir;
     }
 
     void kill() {
-jar.kill();
-}
+        jar.kill();
+    }
 
-void killAndRestart() {
+    void killAndRestart() {
         jar.kill();
         start();
     }
@@ -194,27 +194,44 @@ void killAndRestart() {
         arguments.addAll(
                 List.of("-Duser.home=" + home, "-Djava.io.tmpdir=" + temporary, "--rouse.defaults.retry.backoff=1ms"));
         jar = RouseJar.launch(dataDir, port, arguments, environment()).awaitReady();
-}
+    }
 
-/** Starts {@code rouse run} in the project, as the user would. */
-Typed run(String agent, String... options) {
-Map<String, String> environment = new HashMap<>(environment());
-environment.putAll(Map.of("ROUSE_URL", admin().url(), "ROUSE_KEY", admin().as(agent).key(), "ROUSE_DATA_DIR", dataDir.toString()));
-return Typed.onJar(environment, Stream.concat(Stream.of("run", agent, "--directory", project.toString()), Stream.of(options)).toArray(String[]::new));
-}
+    /** Starts {@code rouse run} in the project, as the user would. */
+    Typed run(String agent, String... options) {
+        Map<String, String> environment = new HashMap<>(environment());
+        environment.putAll(Map.of(
+                "ROUSE_URL",
+                admin().url(),
+                "ROUSE_KEY",
+                admin().as(agent).key(),
+                "ROUSE_DATA_DIR",
+                dataDir.toString()));
+        return Typed.onJar(
+                environment,
+                Stream.concat(Stream.of("run", agent, "--directory", project.toString()), Stream.of(options))
+                        .toArray(String[]::new));
+    }
 
-private Map<String, String> environment() {
-return Map.of(
-"HOME", home.toString(),
-                "PATH", Path.of(".ci/clis/node_modules/.bin").toAbsolutePath() + ":" + System.getenv("PATH"),
-                "ANTHROPIC_BASE_URL", model.url(Cli.CLAUDE),
-                "CLAUDE_CODE_OAUTH_TOKEN", "dummy",
-                "CLAUDE_CODE_MAX_RETRIES", "0",
-                "CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK", "1",
-                "DUMMY_KEY", "dummy",
-                "GOOGLE_GEMINI_BASE_URL", model.url(Cli.GEMINI),
-                "GEMINI_API_KEY", "dummy");
-        
+    private Map<String, String> environment() {
+        return Map.of(
+                "HOME",
+                home.toString(),
+                "PATH",
+                Path.of(".ci/clis/node_modules/.bin").toAbsolutePath() + ":" + System.getenv("PATH"),
+                "ANTHROPIC_BASE_URL",
+                model.url(Cli.CLAUDE),
+                "CLAUDE_CODE_OAUTH_TOKEN",
+                "dummy",
+                "CLAUDE_CODE_MAX_RETRIES",
+                "0",
+                "CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK",
+                "1",
+                "DUMMY_KEY",
+                "dummy",
+                "GOOGLE_GEMINI_BASE_URL",
+                model.url(Cli.GEMINI),
+                "GEMINI_API_KEY",
+                "dummy");
     }
 
     @Override

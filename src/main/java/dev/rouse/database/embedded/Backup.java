@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
@@ -203,7 +202,7 @@ public final class Backup {
 
     private void write(Path target, InputStream content) throws IOException {
         bytes += Files.copy(content, target);
-Cluster.restrict(target, "rw-------");
+        Cluster.restrict(target, "rw-------");
     }
 
     private static void createFolder(Path path) throws IOException {
@@ -211,17 +210,17 @@ Cluster.restrict(target, "rw-------");
     }
 
     /** At the end, so that the database keeps its log only while the files are read. */
-private void sync() throws IOException {
-try (Stream<Path> paths = Files.walk(folder)) {
-for (Path each : paths.toList()) {
-if (Files.isDirectory(each)) {
-Cluster.syncEntries(each);
-} else {
-try (var file = FileChannel.open(each, StandardOpenOption.WRITE)) {
-file.force(true);
-}
-}
-}
+    private void sync() throws IOException {
+        try (Stream<Path> paths = Files.walk(folder)) {
+            for (Path each : paths.toList()) {
+                if (Files.isDirectory(each)) {
+                    Cluster.syncEntries(each);
+                } else {
+                    try (var file = FileChannel.open(each, StandardOpenOption.WRITE)) {
+                        file.force(true);
+                    }
+                }
+            }
         }
     }
 }

@@ -16,6 +16,7 @@ import dev.rouse.delivery.queue.QueueCounts;
 import dev.rouse.delivery.queue.Triggers;
 import dev.rouse.problem.Problem;
 import dev.rouse.problem.Texts;
+import dev.rouse.pull.RunnerAttempts;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -38,18 +39,21 @@ public class Addressing {
     private final Subscriptions subscriptions;
     private final QueueCounts queueCounts;
     private final Triggers triggers;
+    private final RunnerAttempts runs;
 
     Addressing(
             Agents agents,
             SendPermissions permissions,
             Subscriptions subscriptions,
             QueueCounts queueCounts,
-            Triggers triggers) {
+            Triggers triggers,
+            RunnerAttempts runs) {
         this.subscriptions = subscriptions;
         this.agents = agents;
         this.permissions = permissions;
         this.queueCounts = queueCounts;
         this.triggers = triggers;
+        this.runs = runs;
     }
 
     /** @param placeOf finds the request's place in a chain */
@@ -70,7 +74,7 @@ public class Addressing {
     public @Nullable InheritedThread inheritedThread(SendContext context) {
         Caller.AttemptId attempt = context.caller().attempt();
         if (attempt == null
-                || !(context.byTool() || runsCli(agents.get(context.caller().agentId())))) {
+                || !(context.byTool() || runsCli(agents.get(context.caller().agentId()), attempt))) {
             return null;
         }
         UUID triggerId = Ids.triggerOf(attempt.deliveryId());
@@ -79,7 +83,10 @@ public class Addressing {
                 attempt.deliveryId(), running == null ? null : running.message().threadKey());
     }
 
-    private static boolean runsCli(Agent agent) {
+    private boolean runsCli(Agent agent, Caller.AttemptId attempt) {
+        if (agent.pulls()) {
+            return runs.find(attempt).filter(run -> run.session() != null).isPresent();
+        }
         return Stream.of(agent.spec().transport(), agent.spec().fallback())
                 .anyMatch(transport -> transport instanceof Transport.Command command && command.cli() != null);
     }

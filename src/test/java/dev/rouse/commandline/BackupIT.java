@@ -66,7 +66,8 @@ class BackupIT {
         try (var recipient = new Recipient(Recipient.ok())) {
             try (var rouse = start(dataDir)) {
                 Api admin = adminOf(rouse, dataDir);
-                admin.put("agents/web", recipient.agent()).expect(201);
+                admin.put("agents/web", recipient.agent("'retry': {'backoff': ['10ms']}"))
+                        .expect(201);
                 admin.send(json("{'to': ['careful', 'repeatable']}"));
                 admin.send(json("{'to': 'later', 'delay': '1d'}"));
                 admin.post(

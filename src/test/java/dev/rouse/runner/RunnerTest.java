@@ -128,10 +128,8 @@ class RunnerTest extends WithSender {
                 .contains("{\"b\":1.10e2,\"a\":-0}")
                 .doesNotContain("rouse_attempt_", "attempt_token");
         Api command = admin.withKey(environment.replaceFirst("(?s).*ROUSE_KEY=(\\S+).*", "$1"));
-        assertThat(admin.delivery(command.send(trigger(sender)))
-                        .path("thread_key")
-                        .asString())
-                .isEqualTo("pr:32");
+        assertThat(admin.delivery(command.send(trigger(sender))).path("from").asString())
+                .isEqualTo(agent);
         command.post("agents/" + agent + "/claim").expect(403);
         command.post("deliveries/" + id + "/run/end", "{}").expect(403);
 
@@ -297,6 +295,28 @@ class RunnerTest extends WithSender {
                         .expect(200)
                         .has("earlier"))
                 .isFalse();
+    }
+
+    @Test
+    void onlyACliSendsInItsAttemptsThreadByDefault() {
+        String agent = laptop();
+        List<String> threads = new ArrayList<>();
+        for (String cli : List.of("\"claude\"", "null")) {
+            String id = send(agent, "'thread_key': 'pr:32'");
+            Api runner = admin.withKey(admin.post("agents/" + agent + "/claim?runner=cli&wait=30s")
+                    .expect(200)
+                    .path("attempt_token")
+                    .asString());
+            JsonNode setup = runner.post(
+                            "deliveries/" + id + "/run/begin",
+                            json("{'cli': %s, 'host': 'laptop', 'directory': '/'}", cli))
+                    .expect(200);
+            String sent = admin.withKey(setup.path("key").asString()).send(trigger(sender));
+            threads.add(admin.delivery(sent).path("thread_key").stringValue(null));
+            runner.post("deliveries/" + id + "/run/end", "{}").expect(200);
+        }
+
+        assertThat(threads).containsExactly("pr:32", null);
     }
 
     @Test

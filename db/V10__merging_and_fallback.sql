@@ -1,6 +1,3 @@
--- Each of an agent's two transports has a hold of its own.
-update agent set hold = '{"first": ' || hold || '}' where hold is not null;
-
 alter table open_delivery
     -- Names the newest delivery of a merged call, in that row too. They all run and retry together.
     add merged_into uuid,

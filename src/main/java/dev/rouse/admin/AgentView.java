@@ -70,7 +70,7 @@ public record AgentView(
                 agent.heartbeatTimeout(Via.TRANSPORT),
                 agent.idleTimeout(Via.TRANSPORT),
                 merge == null ? null : merge.withDefaults(),
-                declared && agent.runsCommand() ? isIsolated(agent) : null);
+                (declared && agent.runsCommand()) ? isIsolated(agent) : null);
         return new AgentView(
                 agent.name(),
                 agent.spec().mapSecrets(value -> HIDDEN),

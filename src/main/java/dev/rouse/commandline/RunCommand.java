@@ -120,14 +120,18 @@ final class RunCommand extends Subcommand {
         }
     }
 
+    private <E> @Nullable E choice(String option, @Nullable String word, Class<E> type) {
+        return word == null ? null : read(option, () -> EnumNames.parse(word, type));
+    }
+
     private CommandSpec command() {
         var declared = new Transport.Command(
                 cli == null ? argv : null,
-                cli == null ? null : read("--cli: ", () -> EnumNames.parse(cli, Cli.class)),
+                choice("--cli: ", cli, Cli.class),
                 program,
                 cli == null ? null : argv,
                 prompt,
-                stdin == null ? null : read("--stdin: ", () -> EnumNames.parse(stdin, Transport.Command.Stdin.class)),
+                choice("--stdin: ", stdin, Transport.Command.Stdin.class),
                 directory,
                 null,
                 null,

@@ -140,6 +140,7 @@ public final class Runner {
     }
 
     /** Rouse gives back a claim that is not begun. */
+    @SuppressWarnings("CollectionUndefinedEquality") // Each future stands for itself.
     private void take(RawJson claimed) throws InterruptedException {
         Call call = Json.read(claimed.text(), Call.class);
         Lock thread = threads.get(

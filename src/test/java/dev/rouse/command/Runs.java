@@ -39,8 +39,11 @@ final class Runs implements RunListener {
             "http://127.0.0.1:1",
             "ROUSE_KEY",
             "the-key"));
+
+    @SuppressWarnings("JdkObsolete") // Written by the thread that reads the pipes, and read by the test.
     final Map<RunListener.Stream, StringBuffer> printed =
             Map.of(RunListener.Stream.STDOUT, new StringBuffer(), RunListener.Stream.STDERR, new StringBuffer());
+
     final List<Usage> usages = new ArrayList<>();
     Conversation conversation = Conversation.NONE;
     String call = CALL;

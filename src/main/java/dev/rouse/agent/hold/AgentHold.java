@@ -3,6 +3,7 @@ package dev.rouse.agent.hold;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Objects;
@@ -15,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * transport's hold. Like a spent budget, it stops both.
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
-public record AgentHold(Hold first, Hold fallback, @Nullable Throttle budget) {
+public record AgentHold(
+        @JsonUnwrapped Hold first, Hold fallback, @Nullable Throttle budget) {
 
     public static final AgentHold NONE = new AgentHold(Hold.NONE, Hold.NONE, null);
 

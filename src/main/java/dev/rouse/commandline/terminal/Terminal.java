@@ -30,6 +30,7 @@ public record Terminal(
         private static final long serialVersionUID = 1L;
     }
 
+    @SuppressWarnings("SystemConsoleNull") // On the JDKs that always have a console, it costs one needless hint.
     public static Terminal ofProcess() {
         return new Terminal(
                 System.getenv(),

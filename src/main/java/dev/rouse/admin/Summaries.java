@@ -12,7 +12,6 @@ import dev.rouse.delivery.State;
 import dev.rouse.delivery.alert.AlertRouting;
 import dev.rouse.delivery.api.FailedDeliveries;
 import dev.rouse.delivery.queue.QueueCounts;
-import dev.rouse.json.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -158,7 +157,7 @@ public class Summaries {
                 .sql(
                         "select id, name, hold, spec like '%\"fallback\":%' as names_fallback from agent where hold is not null")
                 .query((row, number) -> {
-                    AgentHold hold = Json.read(row.getString("hold"), AgentHold.class);
+                    AgentHold hold = AgentHold.ofStored(row.getString("hold"));
                     boolean hasFallback = row.getBoolean("names_fallback")
                             && agents.get(row.getInt("id")).hasFallback();
                     return new Held(row.getString("name"), hold.status(now), hasFallback && hold.admitsFallback(now));

@@ -63,7 +63,7 @@ class AgentRow {
     }
 
     AgentHold hold() {
-        return hold == null ? AgentHold.NONE : Json.read(hold, AgentHold.class);
+        return AgentHold.ofStored(hold);
     }
 
     /** An agent that this node cannot read is paused on this node only, so it affects no other agent. */

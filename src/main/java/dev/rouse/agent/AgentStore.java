@@ -1,13 +1,10 @@
 package dev.rouse.agent;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.rouse.agent.hold.AgentHold;
 import dev.rouse.database.AdvisoryLocks;
 import dev.rouse.database.Columns;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.database.Signals;
-import dev.rouse.json.Json;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.LockModeType;
 import java.util.Collection;
@@ -93,10 +90,7 @@ public class AgentStore {
                 .param("agents", Columns.intArray(agentIds))
                 .param("beginning", Columns.intArray(beginning))
                 .query(row -> {
-                    holds.put(
-                            row.getInt("id"),
-                            requireNonNullElse(
-                                    Json.readIfPresent(row.getString("hold"), AgentHold.class), AgentHold.NONE));
+                    holds.put(row.getInt("id"), AgentHold.ofStored(row.getString("hold")));
                 });
         return holds;
     }

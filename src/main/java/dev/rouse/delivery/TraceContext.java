@@ -1,6 +1,7 @@
 package dev.rouse.delivery;
 
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,20 @@ public record TraceContext(
         }
         String state = tracestate == null ? "" : wholeEntriesThatFit(tracestate.strip());
         return new TraceContext(traceparent, HEADER_TEXT.matcher(state).matches() ? state : null);
+    }
+
+    /** Marks what a hook sends. No request can state it, since a state without a parent is dropped. */
+    public static TraceContext ofHook(String name) {
+        return new TraceContext(null, "rouse=hook:" + name);
+    }
+
+    /** Whether both come from the same hook, or from none. */
+    public boolean hasSameHookAs(TraceContext other) {
+        return Objects.equals(hookMark(), other.hookMark());
+    }
+
+    private @Nullable String hookMark() {
+        return traceparent == null ? tracestate : null;
     }
 
     public Map<String, String> headers() {

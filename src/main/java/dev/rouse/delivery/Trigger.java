@@ -22,6 +22,9 @@ public record Trigger(UUID id, Instant createdAt, Origin origin, Message message
 
     /** The first field that keeps another from being a repeat of this one. */
     public Optional<String> differenceFrom(Trigger other) {
+        if (!origin.trace().hasSameHookAs(other.origin.trace())) {
+            return Optional.of("the hook that sent it");
+        }
         if (options.reply() != other.options.reply()) {
             return Optional.of("reply");
         }

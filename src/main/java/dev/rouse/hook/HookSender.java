@@ -25,9 +25,9 @@ import org.springframework.stereotype.Component;
 @Component
 class HookSender {
 
-    private static final String ORIGINAL = "select id, tracestate from %s where %s = ? and source_id = ?";
+    private static final String ORIGINAL = "select id, traceparent, tracestate from %s where %s = ? and source_id = ?";
 
-    private record Original(UUID id, @Nullable String tracestate) {}
+    private record Original(UUID id, TraceContext trace) {}
 
     private final SourceSender sender;
     private final RequestThreads threads;
@@ -50,7 +50,7 @@ class HookSender {
     private CompletableFuture<HookOutcome> send(
             Hook hook, SendRequest request, @Nullable Supplier<SendRequest> withOwnId) {
         return CompletableFuture.completedFuture(request)
-                .thenCompose(filled -> sender.send(filled, new TraceContext(null, mark(hook))))
+                .thenCompose(filled -> sender.send(filled, TraceContext.ofHook(hook.name())))
                 .thenApply(result -> HookOutcome.of(
                         result.added() ? HookOutcome.Kind.STARTED : HookOutcome.Kind.REPEATED, result.sent()))
                 .exceptionallyComposeAsync(
@@ -69,9 +69,11 @@ class HookSender {
                                 : ORIGINAL.formatted("workflow", "starter_id"))
                 .param(sender.ownerOf(request.from()).id())
                 .param(request.sourceId())
-                .query((row, number) -> new Original(Rows.id(row, "id"), row.getString("tracestate")))
+                .query((row, number) -> new Original(
+                        Rows.id(row, "id"),
+                        new TraceContext(row.getString("traceparent"), row.getString("tracestate"))))
                 .optional()
-                .filter(original -> mark(hook).equals(original.tracestate()))
+                .filter(original -> original.trace().hasSameHookAs(TraceContext.ofHook(hook.name())))
                 .map(Original::id);
         if (own.isPresent()) {
             Sent sent = isTrigger ? new Sent(own.get(), null) : new Sent(null, own.get());
@@ -81,9 +83,5 @@ class HookSender {
             throw refusal;
         }
         return send(hook, withOwnId.get(), null);
-    }
-
-    private static String mark(Hook hook) {
-        return "rouse=hook:" + hook.name();
     }
 }

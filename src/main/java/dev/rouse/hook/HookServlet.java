@@ -39,7 +39,7 @@ final class HookServlet extends HttpServlet {
                 throw new Problem(HttpStatus.METHOD_NOT_ALLOWED, "method_not_allowed", "A hook takes only POST");
             }
             Hook hook = intake.get()
-                    .find(requireNonNullElse(request.getPathInfo(), "/").substring(1));
+                    .find(requireNonNullElse(request.getPathInfo(), "/").replaceAll("^/|/$", ""));
             HttpFields headers =
                     ServletContextRequest.getServletContextRequest(request).getHeaders();
             int length = request.getContentLength();

@@ -38,11 +38,16 @@ class ScheduleStore {
             where bytes <= 1 << 20
             """;
 
+    // One subscriber that is down must not keep a topic from the others, so that run is open until any is done with it.
     private static final String OPEN = """
             select run.name
             from unnest(:name, :trigger_id::uuid[], :workflow_id::uuid[]) as run(name, trigger_id, workflow_id)
             where exists(select from open_delivery
                          where id between run.trigger_id and delivery_id(run.trigger_id, -1) offset 0)
+                  and not (exists(select from ended_delivery
+                                  where id between run.trigger_id and delivery_id(run.trigger_id, -1)
+                                    and state <> 'stored' offset 0)
+                           and (select terms::json ->> 'topic' is not null from trigger where id = run.trigger_id))
                or (select ended_at is null from workflow where id = run.workflow_id)
             """;
 

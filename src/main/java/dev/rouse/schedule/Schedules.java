@@ -15,6 +15,8 @@ import dev.rouse.source.SourceSender;
 import dev.rouse.source.SourceStore;
 import dev.rouse.source.Sources;
 import dev.rouse.trigger.SendRequest;
+import dev.rouse.workflow.plan.Overlap;
+import dev.rouse.workflow.plan.WorkflowRequest;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -76,8 +78,7 @@ public class Schedules extends Sources<ScheduleSpec, ScheduleView> {
         return change(caller, name, schedule -> {
             SendRequest request = schedule.spec().requestFor(schedule.name(), "run", now);
             sender.checkAgents(request);
-            return schedule.withRun(ScheduleView.Run.of(
-                    now, now, sender.sendAll(List.of(request)).get(0).sent()));
+            return ticker.after(schedule, now, sender.sendAll(List.of(request)).get(0), now);
         });
     }
 
@@ -109,7 +110,13 @@ public class Schedules extends Sources<ScheduleSpec, ScheduleView> {
                     template.field() + ".source_id", "is made from the schedule's name and the tick; leave it out");
         }
         // Unlike a hook's, a schedule's references have values that can be tried out.
-        spec.requestFor("name", "schedule", first);
+        SendRequest request = spec.requestFor("name", "schedule", first);
+        if (request instanceof WorkflowRequest workflow
+                && workflow.overlap() == Overlap.REPLACE
+                && spec.overlap() == ScheduleSpec.Overlap.SKIP) {
+            throw Problem.invalid(
+                    "overlap", "must be allow, or the tick that is to replace a running workflow would be skipped");
+        }
         return template;
     }
 

@@ -179,17 +179,18 @@ class Ticker {
         }
         Iterator<SourceSender.Result> sent =
                 sender.sendAll(firings.stream().map(Firing::request).toList()).iterator();
-        firings.forEach(firing -> moved.add(after(firing, sent.next(), now)));
+        firings.forEach(firing -> moved.add(after(firing.schedule(), firing.tick(), sent.next(), now)));
         store.update(moved);
         return moved.size();
     }
 
-    private Schedule after(Firing firing, SourceSender.Result result, Instant now) {
+    /** The schedule with this as its last run, unless the workflow's own overlap has skipped it. */
+    Schedule after(Schedule schedule, Instant tick, SourceSender.Result result, Instant now) {
         if (!result.added() && result.sent().workflowId() != null) {
-            skipped.record(firing.schedule(), SkippedTicks.Reason.OVERLAP, Timing.Ticks.one(firing.tick()));
-            return firing.schedule();
+            skipped.record(schedule, SkippedTicks.Reason.OVERLAP, Timing.Ticks.one(tick));
+            return schedule;
         }
-        return firing.schedule().withRun(ScheduleView.Run.of(firing.tick(), now, result.sent()));
+        return schedule.withRun(ScheduleView.Run.of(tick, now, result.sent()));
     }
 
     /** Records the ticks that are not to run, and says whether the latest is among them. */

@@ -35,6 +35,9 @@ final class ObjectTemplate {
     private static final Set<String> TEXTS =
             Set.of("source_id", "name", "type", "topic", "thread_key", "subject", "content", "agent");
 
+    /** A null within these reads as nothing. */
+    private static final Set<String> PROSE = Set.of("subject", "content");
+
     /** The fields that cannot be checked with a sample text. Other typed fields are left out of a check. */
     private static final Map<String, RawJson> SAMPLES = Map.of(
             "to", RawJson.of(SAMPLE_TEXT),
@@ -119,11 +122,12 @@ final class ObjectTemplate {
     private void add(String field, RawJson value, TemplateFields fields) {
         boolean isText = TEXTS.contains(field) && value.text().startsWith("\"");
         Template template = isText ? requireNonNull(fields.text(field, value.plainText())) : fields.json(field, value);
+        Template asText = PROSE.contains(field) ? template.withNullAsEmpty() : template;
         template.references().forEach(references::add);
         fillers.put(
                 field,
                 values -> isText && !template.isNull(values)
-                        ? RawJson.of(template.fill(values))
+                        ? RawJson.of(asText.fill(values))
                         : template.fillJson(values));
         if (isText || field.equals("to")) {
             checkedFilled.add(field);

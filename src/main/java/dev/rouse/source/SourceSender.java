@@ -109,13 +109,16 @@ public class SourceSender {
     }
 
     private void check(WorkflowRequest workflow) {
-        if (workflow.tasks().stream()
+        List<String> named = workflow.tasks().stream()
                 .map(TaskRequest::agent)
                 .filter(Objects::nonNull)
-                .allMatch(SourceSender::isKnown)) {
+                .distinct()
+                .toList();
+        if (named.stream().allMatch(SourceSender::isKnown)) {
             workflows.validate(ADMIN, workflow);
         } else {
             Plan.of(workflow.tasks(), workflow.output());
+            addressing.recipients(named.stream().filter(SourceSender::isKnown).toList());
         }
     }
 

@@ -117,6 +117,39 @@ class HooksTest extends WithHook {
     }
 
     @Test
+    void aHookThatOnlyStoresAnEventDoesNotKeepAnotherFromRunningIt() {
+        Recipient worker = recipient(Recipient.ok());
+        put(name, "token", "'trigger': {'to': 'READER', 'wake': false, 'payload': '${body}'}")
+                .expect(201);
+        put(name + "-b", "token", "'trigger': {'to': '" + admin.newAgent(worker.agent()) + "', 'payload': '${body}'}")
+                .expect(201);
+        for (String hook : List.of(name, name + "-b/")) {
+            anyone.withKey(secret)
+                    .post("/hooks/" + hook, "1", "Idempotency-Key", "e1")
+                    .expect(202);
+        }
+        assertThat(worker.awaitCalls(1)).hasSize(1);
+    }
+
+    @Test
+    void aNullInTheBodyIsNoWordInTheContent() {
+        put(name, "token", "'trigger': {'to': 'READER', 'content': 'Review: ${body.text}'}")
+                .expect(201);
+        anyone.withKey(secret).post("/hooks/" + name, "{\"text\": null}").expect(202);
+        assertThat(texts(unread(reader), "/content")).containsExactly("Review: ");
+    }
+
+    @Test
+    void aMisspeltAgentIsRefusedBesideOneThatIsAReference() {
+        assertThat(put(
+                                name,
+                                "token",
+                                "'workflow': {'tasks': [{'id': 'a', 'agent': '${body.team}'}, {'id': 'b', 'agent': 'lumne'}]}")
+                        .body())
+                .contains("lumne", "unknown");
+    }
+
+    @Test
     void aTemplatesOwnSourceIdNamesTheEvent() {
         String fields = "'trigger': {'to': 'READER', 'source_id': 'sha:${body.sha}', 'content': '${body.text}%s'}";
         put(name, "token", fields.formatted("")).expect(201);

@@ -9,6 +9,7 @@ import static dev.rouse.testing.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rouse.testing.Api;
+import dev.rouse.testing.Eventually;
 import dev.rouse.testing.ManualJobs;
 import dev.rouse.testing.Recipient;
 import dev.rouse.testing.Scratch;
@@ -89,6 +90,33 @@ class SchedulesTest extends WithSender {
 
         assertThat(unread(reader)).hasSize(1);
         assertThat(skips()).containsExactly("missed 2", "missed 4");
+    }
+
+    @Test
+    void aSubscriberThatIsDownDoesNotKeepAScheduledTopicFromTheOthers() {
+        String subscribes = "'subscribes': ['" + name + "']";
+        admin.newAgent(json("{'transport': {'type': 'pull'}, " + subscribes + "}"));
+        String working = agent(Recipient.ok(), subscribes);
+        put("'every': '1h', 'trigger': {'topic': '%s'}", name).expect(201);
+        for (int hour = 1; hour <= 2; hour++) {
+            passHours(1);
+            int expected = hour;
+            Eventually.await()
+                    .until(() -> admin.items("deliveries?state=delivered&to=" + working)
+                                    .size()
+                            == expected);
+        }
+        assertThat(skips()).isEmpty();
+    }
+
+    @Test
+    void aWorkflowThatReplacesItselfIsRefusedWhereItsTicksWouldBeSkipped() {
+        assertThat(
+                        put("'every': '1h', 'workflow': {'overlap': 'replace', 'thread_key': 'one', 'tasks': [{'id': 'a', 'wait': '1s'}]}")
+                                .expect(400)
+                                .path("detail")
+                                .asString())
+                .contains("must be allow");
     }
 
     @Test

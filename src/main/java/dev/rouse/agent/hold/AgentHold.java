@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.rouse.json.Json;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Objects;
@@ -21,8 +22,16 @@ public record AgentHold(
 
     public static final AgentHold NONE = new AgentHold(Hold.NONE, Hold.NONE, null);
 
-    public AgentHold {
-        fallback = requireNonNullElse(fallback, Hold.NONE);
+    private record Others(@Nullable Hold fallback, @Nullable Throttle budget) {}
+
+    /** The first transport's hold lies at the top of the stored JSON. Jackson writes that form, but cannot read it in one go. */
+    public static AgentHold ofStored(@Nullable String json) {
+        if (json == null) {
+            return NONE;
+        }
+        Others others = Json.read(json, Others.class);
+        return new AgentHold(
+                Json.read(json, Hold.class), requireNonNullElse(others.fallback(), Hold.NONE), others.budget());
     }
 
     public Hold of(Via via) {

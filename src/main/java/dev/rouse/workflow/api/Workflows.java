@@ -248,7 +248,7 @@ public class Workflows {
         found.ifPresent(original -> {
             WorkflowRequest repeat =
                     inheritsThread ? request.inThread(original.summary("").threadKey()) : request;
-            store.difference(original, repeat).ifPresent(field -> {
+            store.difference(original, repeat, origin.trace()).ifPresent(field -> {
                 throw Problem.unprocessable(
                                 "source_id_reused",
                                 "already names workflow %s, which differs in %s".formatted(original.id(), field))

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.rouse.access.Caller;
 import dev.rouse.database.Rows;
 import dev.rouse.delivery.Origin;
+import dev.rouse.delivery.TraceContext;
 import dev.rouse.json.EnumNames;
 import dev.rouse.json.Json;
 import dev.rouse.json.RawJson;
@@ -110,11 +111,14 @@ public class WorkflowStore {
     }
 
     /** The first field in which a request differs from the one that started this workflow. */
-    public Optional<String> difference(WorkflowRow row, WorkflowRequest request) {
+    public Optional<String> difference(WorkflowRow row, WorkflowRequest request, TraceContext trace) {
         WorkflowSummary stored = row.summary("");
         RawJson input = requireNonNullElse(request.input(), JsonSlices.NULL);
         StatedPlan plan = planOf(row.id());
         return Stream.of(
+                        Map.entry(
+                                "the hook that sent it",
+                                row.originOfTasks().trace().hasSameHookAs(trace)),
                         Map.entry("name", Objects.equals(stored.name(), request.name())),
                         Map.entry("thread_key", Objects.equals(stored.threadKey(), request.threadKey())),
                         Map.entry("input", inputOf(row.id()).sameValueAs(input)),

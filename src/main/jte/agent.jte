@@ -29,11 +29,13 @@
   </div>
 </div>
 @if(status.state() != Hold.State.ACTIVE)
-  <section id="hold" class="callout heading ${fallsBack ? "warn" : EnumNames.of(status.state())}">
+  <section id="hold" class="callout heading ${fallsBack || spec.awaitsAnswers() ? "warn" : EnumNames.of(status.state())}">
     <div>
       <p>${status.reason()}</p>
       <p class="sub">
-        @if(fallsBack)
+        @if(spec.awaitsAnswers())
+          This has no effect on a manual agent. Its deliveries can still be answered.
+        @elseif(fallsBack)
           Its deliveries go by its fallback meanwhile.
         @elseif(status.until() == null)
           Its deliveries wait until you resume it.
@@ -78,7 +80,7 @@
         <p class="sub">It is a real trigger from admin, of type <code>test</code>.</p>
       </div>
     </section>
-    @if((status.state() != Hold.State.PAUSED || status.until() != null) && !agent.name().equals(Caller.ADMIN.name()))
+    @if((status.state() != Hold.State.PAUSED || status.until() != null) && !spec.awaitsAnswers() && !agent.name().equals(Caller.ADMIN.name()))
       <section id="pause" class="card">
         <header><h2>Pause</h2></header>
         <div class="padded">

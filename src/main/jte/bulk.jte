@@ -1,6 +1,7 @@
 @import dev.rouse.dashboard.Search
 @import dev.rouse.dashboard.page.Formats
 @import dev.rouse.dashboard.page.PageContext
+@import dev.rouse.delivery.State
 @import dev.rouse.delivery.api.BulkActions
 @import dev.rouse.delivery.api.DeliveryFilter
 @import java.util.Locale
@@ -12,6 +13,7 @@
 @param String next
 !{String action = "/ui/bulk/" + verb.toLowerCase(Locale.ROOT);}
 !{int risky = forced.count() - safe.count();}
+!{String risk = filter.state() == State.DELIVERED ? "already delivered" : filter.state() == State.STORED ? "already read" : "may have run";}
 @template.parts.layout(context = context, section = "", title = verb + " in bulk", live = false, body = @`
 <section class="card padded dialog">
   <h1>${forced.count() == 0 ? "Nothing to " + verb.toLowerCase(Locale.ROOT) : verb + " " + Formats.deliveries(safe.count() == 0 ? risky : safe.count()) + "?"}</h1>
@@ -27,7 +29,7 @@
           !{int sure = safe.agents().getOrDefault(agent.getKey(), 0);}
           <p>
             <b>${agent.getKey()}</b>: ${Formats.number(agent.getValue())}
-            @if(sure < agent.getValue())<span class="held">(${Formats.number(agent.getValue() - sure)} may have run)</span>@endif
+            @if(sure < agent.getValue())<span class="held">(${Formats.number(agent.getValue() - sure)} ${risk})</span>@endif
           </p>
         @endfor
         !{int others = forced.count() - forced.agents().values().stream().mapToInt(Integer::intValue).sum();}
@@ -36,11 +38,15 @@
     @endif
   </dl>
   @if(verb.equals("Retry"))
-    <p class="quiet">Failed or canceled messages that were marked read and a workflow's ended tasks are left out. A held agent's deliveries wait until it is resumed.</p>
+    <p class="quiet">Failed or canceled messages that were marked read and a workflow's ended tasks are left out, and so are refusals unless the category is refused. A held agent's deliveries wait until it is resumed.</p>
   @else
     <p class="quiet">Running attempts are stopped, and senders get no notice. A canceled delivery can be retried later.</p>
   @endif
-  @if(risky > 0)
+  @if(risky > 0 && filter.state() == State.DELIVERED)
+    <p class="callout warn">Running what was delivered again repeats that work, and replaces its result.</p>
+  @elseif(risky > 0 && filter.state() == State.STORED)
+    <p class="callout warn">What was read may have been dealt with, and a retry runs it all the same.</p>
+  @elseif(risky > 0)
     @template.parts.rerunWarning(which = safe.count() == 0 ? Formats.deliveries(risky) : Formats.count(risky, "more delivery", "more deliveries"))
   @endif
   <div class="actions">

@@ -6,10 +6,13 @@
 @import dev.rouse.inbox.Inbox
 @import dev.rouse.json.EnumNames
 @import dev.rouse.paging.Page
+@import java.util.Set
+@import java.util.UUID
 @param PageContext context
 @param String name
 @param Inbox.Status status
 @param Page<Inbox.Item> page
+@param Set<UUID> needingAnswer
 !{boolean own = name.equals(Caller.ADMIN.name());}
 @template.parts.layout(context = context, section = own ? "Inbox" : "Agents", title = "Inbox of " + name, body = @`
 <div class="heading">
@@ -46,7 +49,9 @@
             <a class="sub end" href="${Links.delivery(item.id())}">@template.parts.time(at = item.createdAt())</a>
           </header>
           @template.parts.message(from = item.from(), message = item.message(), limit = 2_000)
-          @if(!item.read() && item.state() != State.RUNNING)
+          @if(needingAnswer.contains(item.id()))
+            <p class="sub">Its result is waited for, so it cannot be marked read.</p>
+          @elseif(!item.read() && item.state() != State.RUNNING)
             @template.parts.post(context = context, action = Links.inbox(name) + "/read", body = @`
               <button name="id" value="${item.id().toString()}">${item.state().isOpen() ? "Mark read, do not run" : "Mark read"}</button>
             `)

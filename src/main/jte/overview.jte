@@ -40,7 +40,7 @@
   <a class="card" href="/ui/deliveries?state=running">Running <b>${Formats.number(open.running())}</b></a>
   <a class="card" href="/ui/deliveries?state=queued">Queued <b>${Formats.number(open.queued())}</b></a>
   <a class="card" href="/ui/retries">Pending retries <b>${Formats.number(open.retrying())}</b></a>
-  <a class="card" href="/ui/failed">Failed now <b>${Formats.number(summary.failed())}</b></a>
+  <a class="card" href="/ui/failed?now=true">Failed now <b>${Formats.number(summary.failed())}</b></a>
   <a class="card" href="/ui/answers">Await an answer <b>${Formats.number(questions)}</b></a>
   <div class="card">Oldest wait <b>${open.oldestWait() == null || open.oldestWait().isZero() ? "none" : Formats.span(open.oldestWait())}</b></div>
 </div>
@@ -110,7 +110,7 @@
 </div>
 @if(!failed.isEmpty())
   <section id="failed" class="card">
-    <header><h2>Latest failed deliveries</h2><a href="/ui/failed">See all</a></header>
+    <header><h2>Latest failed deliveries</h2><a href="/ui/failed?now=true">See all</a></header>
     @template.parts.deliveryTable(context = context, deliveries = failed)
   </section>
 @endif

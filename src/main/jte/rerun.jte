@@ -6,6 +6,8 @@
 @import java.util.List
 @param PageContext context
 @param List<DeliveryView> deliveries
+@param int total
+@param String confirmed
 @param String next
 @template.parts.layout(context = context, section = "", title = "Run it again?", live = false, body = @`
 <section class="card padded dialog">
@@ -18,14 +20,15 @@
       @if(delivery.state() != State.DELIVERED)@template.parts.error(error = delivery.lastError())@endif
     </div>
   @endfor
+  @if(total > deliveries.size())<p class="quiet">and ${Formats.number(total - deliveries.size())} more</p>@endif
   @if(deliveries.stream().anyMatch(delivery -> delivery.state() == State.DELIVERED))
     <p class="callout warn">It was delivered. Running it again repeats that work, and replaces its result.</p>
   @else
-    @template.parts.rerunWarning(which = deliveries.size() == 1 ? "This delivery" : "These deliveries")
+    @template.parts.rerunWarning(which = total == 1 ? "This delivery" : Formats.deliveries(total))
   @endif
   @template.parts.post(context = context, action = context.path(), next = next, body = @`
     <div class="actions">
-      <button name="force" value="true">Retry anyway</button>
+      <button name="confirmed" value="${confirmed}">Retry anyway</button>
       <a class="button plain" href="${next}">Go back</a>
     </div>
   `)

@@ -78,7 +78,7 @@ public class Summaries {
     public record LiveNode(String name, boolean draining, Instant startedAt) {}
 
     /**
-     * @param failed deliveries that are failed now, and were not marked read
+     * @param failed deliveries that are failed now, without those marked read, refusals, and tasks of completed workflows
      * @param agents those with the most open deliveries
      * @param recentFailures failed attempts and expiries of the last hour by category, from the latest 10,000
      * @param warnings mistakes in the settings that did not stop the start
@@ -133,7 +133,7 @@ public class Summaries {
                 .toList();
         return new Summary(
                 Open.of(counts.open(), now),
-                failed.countUnread(),
+                failed.countUnresolved(),
                 busiest(counts.open(), maxAgents, now),
                 held(now),
                 recentFailures(),

@@ -57,7 +57,15 @@ class DeliveryListPages {
     @GetMapping("/failed")
     ModelAndView failed(@RequestParam Map<String, String> form) {
         DeliveryFilter filter = Search.read(form, State.FAILED);
-        return list("failed", form, filter, paging -> failed.latest(Caller.ADMIN, filter, paging));
+        boolean now = form.containsKey("now") && form.getOrDefault("q", "").isBlank();
+        return list(
+                        "failed",
+                        form,
+                        filter,
+                        paging -> now
+                                ? failed.latestUnresolved(Caller.ADMIN, filter, paging)
+                                : failed.latest(Caller.ADMIN, filter, paging))
+                .addObject("now", now);
     }
 
     @GetMapping("/deliveries")

@@ -11,6 +11,7 @@ import dev.rouse.delivery.api.Deliveries;
 import dev.rouse.delivery.api.DeliveryActions;
 import dev.rouse.delivery.api.DeliveryView;
 import dev.rouse.inbox.Activity;
+import dev.rouse.json.EnumNames;
 import dev.rouse.output.LiveOutput;
 import dev.rouse.paging.Paging;
 import dev.rouse.trigger.TriggerReader;
@@ -71,20 +72,25 @@ class DeliveryPages {
 
     @GetMapping("/retry")
     ModelAndView confirmRetry(@PathVariable String id, @RequestParam @Nullable String next) {
-        return new ModelAndView("rerun", "deliveries", List.of(deliveries.get(Caller.ADMIN, id)))
+        DeliveryView delivery = deliveries.get(Caller.ADMIN, id);
+        return new ModelAndView("rerun", "deliveries", List.of(delivery))
+                .addObject("total", 1)
+                .addObject("confirmed", EnumNames.of(delivery.state()))
                 .addObject("next", Links.ownPage(next));
     }
 
+    /** A confirmation holds only for the state that it showed. */
     @PostMapping("/retry")
     RedirectView retry(
-            @PathVariable String id,
-            @RequestParam(defaultValue = "false") boolean force,
-            @RequestParam @Nullable String next) {
+            @PathVariable String id, @RequestParam @Nullable State confirmed, @RequestParam @Nullable String next) {
         DeliveryView delivery = deliveries.get(Caller.ADMIN, id);
         boolean repeatsWork = delivery.state() == State.DELIVERED || actions.isRiskyToRetry(delivery);
-        return repeatsWork && !force && actions.obstacleToRetry(delivery).isEmpty()
+        return repeatsWork
+                        && delivery.state() != confirmed
+                        && actions.obstacleToRetry(delivery).isEmpty()
                 ? goTo(Links.to(Links.delivery(delivery.id()) + "/retry", "next", next))
-                : act(() -> Banner.ofDelivery("Retried", actions.retry(Caller.ADMIN, id, force, null)));
+                : act(() -> Banner.ofDelivery(
+                        "Retried", actions.retry(Caller.ADMIN, id, confirmed == State.DELIVERED, null)));
     }
 
     @PostMapping("/cancel")

@@ -53,7 +53,9 @@ class OverviewPages {
         return new ModelAndView("overview", "summary", summary)
                 .addObject("stuck", stuckAgents.in(summary, 0, STUCK_IN_OVERVIEW))
                 .addObject("chart", new Chart(period, outcomes.over(period)))
-                .addObject("failed", failed.latest(Caller.ADMIN, FAILED, FEW).items())
+                .addObject(
+                        "failed",
+                        failed.latestUnresolved(Caller.ADMIN, FAILED, FEW).items())
                 .addObject("questions", questions.count())
                 .addObject("hasAgents", !agents.namesWith("", FEW).items().isEmpty());
     }

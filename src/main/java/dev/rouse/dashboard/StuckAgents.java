@@ -62,7 +62,7 @@ public class StuckAgents {
         Map<String, Summaries.Open> open = new HashMap<>();
         summary.agents().forEach(agent -> open.merge(agent.name(), agent.open(), (first, namesake) -> first));
         List<StuckAgent> held = summary.held().stream()
-                .filter(agent -> !agent.fallsBack())
+                .filter(agent -> !agent.fallsBack() && !isManual(agent.name()))
                 .map(agent -> new StuckAgent(
                         agent.name(),
                         agent.status().state(),
@@ -91,10 +91,11 @@ public class StuckAgents {
         Summaries.Open open = agent.open();
         boolean waits = open.retrying() > 0
                 || (open.oldestWait() != null && open.oldestWait().compareTo(LONG_WAIT) >= 0);
-        return waits
-                && agents.find(agent.name())
-                        .filter(found -> found.spec().awaitsAnswers())
-                        .isEmpty();
+        return waits && !isManual(agent.name());
+    }
+
+    private boolean isManual(String name) {
+        return agents.find(name).filter(found -> found.spec().awaitsAnswers()).isPresent();
     }
 
     private StuckAgent explain(Summaries.AgentLoad agent) {

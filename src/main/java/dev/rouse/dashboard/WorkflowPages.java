@@ -20,6 +20,7 @@ import dev.rouse.workflow.api.WorkflowView;
 import dev.rouse.workflow.api.Workflows;
 import dev.rouse.workflow.run.TaskState;
 import dev.rouse.workflow.run.WorkflowState;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +44,7 @@ import org.springframework.web.servlet.view.RedirectView;
 class WorkflowPages {
 
     private static final Paging ONE = new Paging(1, null);
-    private static final Paging MOST = new Paging(500, null);
+    private static final int CHUNK = 500;
     private static final int MAX_RISKY = 10;
     private static final List<TaskState> RETRIED = List.of(TaskState.FAILED, TaskState.CANCELED);
 
@@ -92,13 +93,21 @@ class WorkflowPages {
 
     @GetMapping("/{id}/retry")
     ModelAndView confirmRetry(@PathVariable String id) {
-        return new ModelAndView("rerun", "deliveries", riskyToRetry(id))
+        List<UUID> risky = riskyToRetry(id);
+        List<UUID> listed = risky.stream().limit(MAX_RISKY).toList();
+        return new ModelAndView(
+                        "rerun",
+                        "deliveries",
+                        List.copyOf(deliveries.byIds(listed).values()))
+                .addObject("total", risky.size())
+                .addObject("confirmed", String.valueOf(risky.size()))
                 .addObject("next", Links.workflow(Ids.parse("workflow", id)));
     }
 
+    /** A confirmation holds only for as many deliveries as it counted. */
     @PostMapping("/{id}/retry")
-    RedirectView retry(@PathVariable String id, @RequestParam(defaultValue = "false") boolean force) {
-        return force || riskyToRetry(id).isEmpty()
+    RedirectView retry(@PathVariable String id, @RequestParam(defaultValue = "0") int confirmed) {
+        return riskyToRetry(id).size() <= confirmed
                 ? act(() -> banner("Retried", workflows.retry(Caller.ADMIN, id, null)))
                 : goTo(Links.workflow(Ids.parse("workflow", id)) + "/retry");
     }
@@ -115,6 +124,7 @@ class WorkflowPages {
             boolean failed = task.state() == TaskState.FAILED || task.continuedFailures() > 0;
             if (failed || task.state() == TaskState.RUNNING) {
                 deliveriesOf(workflow, name, failed ? TaskState.FAILED : TaskState.RUNNING, ONE)
+                        .items()
                         .forEach(id -> tasks.put(id, name));
             }
         });
@@ -122,30 +132,42 @@ class WorkflowPages {
                 .collect(Collectors.toMap(delivery -> requireNonNull(tasks.get(delivery.id())), delivery -> delivery));
     }
 
-    private List<DeliveryView> riskyToRetry(String id) {
+    private List<UUID> riskyToRetry(String id) {
         WorkflowView workflow = workflows.getBlocking(Caller.ADMIN, id);
         return workflow.tasks().entrySet().stream()
                 .filter(task -> RETRIED.contains(task.getValue().state()))
-                .flatMap(task -> RETRIED.stream().map(state -> deliveriesOf(workflow, task.getKey(), state, MOST)))
-                .flatMap(ids -> deliveries.byIds(ids).values().stream())
+                .flatMap(task -> RETRIED.stream().flatMap(state -> pagesOfDeliveries(workflow, task.getKey(), state)))
+                .flatMap(page -> deliveries.byIds(page.items()).values().stream())
                 .filter(actions::isRiskyToRetry)
+                .map(DeliveryView::id)
                 .distinct()
-                .limit(MAX_RISKY)
                 .toList();
     }
 
-    private List<UUID> deliveriesOf(WorkflowView workflow, String name, TaskState state, Paging paging) {
+    private Stream<Page<UUID>> pagesOfDeliveries(WorkflowView workflow, String name, TaskState state) {
+        List<Page<UUID>> pages = new ArrayList<>();
+        String cursor = null;
+        do {
+            Page<UUID> page = deliveriesOf(workflow, name, state, new Paging(CHUNK, cursor));
+            pages.add(page);
+            cursor = page.nextCursor();
+        } while (cursor != null);
+        return pages.stream();
+    }
+
+    private Page<UUID> deliveriesOf(WorkflowView workflow, String name, TaskState state, Paging paging) {
         TaskView task = requireNonNull(workflow.tasks().get(name));
         if (task.instances() == null) {
-            return Stream.ofNullable(task.deliveryId()).toList();
+            return new Page<>(Stream.ofNullable(task.deliveryId()).toList(), null);
         }
-        return workflows
-                .instances(Caller.ADMIN, workflow.summary().id().toString(), name, state, paging)
-                .items()
-                .stream()
-                .map(InstanceView::deliveryId)
-                .filter(Objects::nonNull)
-                .toList();
+        Page<InstanceView> page =
+                workflows.instances(Caller.ADMIN, workflow.summary().id().toString(), name, state, paging);
+        return new Page<>(
+                page.items().stream()
+                        .map(InstanceView::deliveryId)
+                        .filter(Objects::nonNull)
+                        .toList(),
+                page.nextCursor());
     }
 
     private static Banner banner(String verb, WorkflowView workflow) {

@@ -305,7 +305,7 @@ getSummary:
 retryAll:
   description: >-
     `filter.state` must be `retrying`, `failed`, `canceled` or `stored`, or `delivered` with `force`. Failed and canceled
-    messages that were read are skipped.
+    messages that were read are skipped, and so are refusals unless `filter.category` is `refused`.
   replies: {200: How many were retried.}
   problems: [forbidden]
   example: {filter: {state: failed, to: lumen, category: auth}, dry_run: true}

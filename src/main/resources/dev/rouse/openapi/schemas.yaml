@@ -586,7 +586,7 @@ derived:
   Summary:
     fields:
       open: All open deliveries.
-      failed: The deliveries that are failed now, and were not marked read.
+      failed: The deliveries that are failed now, without those marked read, refusals, and tasks of completed workflows.
       agents: The 100 agents with the most open deliveries.
       held: The agents that are held.
       recent_failures: Failed attempts and expiries of the last hour by category, from the latest 10,000.

@@ -57,7 +57,8 @@ async function refresh(stop) {
   const page = await parse(response);
   if (isSelecting()) return report("warn", "Paused while you select");
   if (document.getElementById("banner").dataset.banner) showBanner(page);
-  if (Date.now() >= aimingUntil) show(page, false);
+  if (Date.now() < aimingUntil) return report("warn", "Paused");
+  show(page, false);
   report("good", "Live");
 }
 

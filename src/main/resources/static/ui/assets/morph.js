@@ -15,12 +15,23 @@ export function morph(live, fresh) {
 }
 
 function morphAttributes(live, fresh) {
+  // What a form suggests, such as a message's recipient, must not change once the user has begun to fill it in.
+  const keepsValue = isField(live) && isBegun(live.form);
+  const kept = keepsValue ? [...OWN_ATTRIBUTES, "value"] : OWN_ATTRIBUTES;
   for (const name of live.getAttributeNames()) {
-    if (!OWN_ATTRIBUTES.includes(name) && !fresh.hasAttribute(name)) live.removeAttribute(name);
+    if (!kept.includes(name) && !fresh.hasAttribute(name)) live.removeAttribute(name);
   }
   for (const {name, value} of fresh.attributes) {
-    if (live.getAttribute(name) !== value) live.setAttribute(name, value);
+    if (live.getAttribute(name) !== value && !(keepsValue && name === "value")) live.setAttribute(name, value);
   }
+}
+
+function isField(element) {
+  return element.matches("textarea, input:not([type=hidden])");
+}
+
+function isBegun(form) {
+  return [...form?.elements ?? []].some(element => isField(element) && element.value !== element.defaultValue);
 }
 
 function morphChildren(live, fresh) {

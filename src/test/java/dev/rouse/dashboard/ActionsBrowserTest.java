@@ -1,10 +1,12 @@
 package dev.rouse.dashboard;
 
+import static dev.rouse.testing.Api.json;
 import static dev.rouse.testing.Recipient.inTurn;
 import static dev.rouse.testing.Recipient.ok;
 import static dev.rouse.testing.Recipient.reply;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rouse.testing.Eventually;
 import dev.rouse.testing.Recipient;
 import java.util.List;
 import java.util.Map;
@@ -193,5 +195,104 @@ class ActionsBrowserTest extends WithBrowser {
         browser.driver().switchTo().window(first);
         browser.type("key", admin.key() + Keys.ENTER);
         browser.awaitText("h1", "Threads");
+    }
+
+    @Test
+    void aConfirmationDoesNotCoverWorkThatWasDeliveredMeanwhile() {
+        String id =
+                sendAndAwait("failed", agent(inTurn((call, exchange) -> exchange.close(), ok()), "'rerun': 'never'"));
+        browser.logIn("/ui/deliveries/" + id + "/retry");
+        browser.awaitText(".callout", "may have been handled already");
+        api.post("deliveries/" + id + "/retry").expect(200);
+        api.awaitState(id, "delivered");
+
+        browser.click("Retry anyway");
+
+        browser.awaitText(".callout", "It was delivered");
+        assertThat(api.delivery(id).path("attempts")).hasSize(2);
+        browser.click("Retry anyway");
+        browser.awaitText(".feedback", "Retried");
+    }
+
+    @Test
+    void aWorkflowsRetryCountsAllThatMayHaveRun() {
+        String agent = agent((call, exchange) -> exchange.close(), SLOW_RETRY, "'rerun': 'always'", "'pause_after': 0");
+        String workflow = startWorkflow(
+                "{'tasks': [{'id': 'each', 'agent': '%s', 'for_each': %s, 'max_parallel': 12}]}",
+                agent, IntStream.range(0, 12).boxed().toList());
+        Eventually.await()
+                .until(() ->
+                        admin.items("deliveries?state=retrying&to=" + agent).size() == 12);
+        api.post("workflows/" + workflow + "/cancel").expect(200);
+        admin.call("PATCH", "agents/" + agent, json("{'rerun': 'never'}")).expect(200);
+
+        browser.logIn("/ui/workflows/" + workflow + "/retry");
+
+        browser.awaitText("main", "and 2 more", "12 deliveries may have been handled already");
+        browser.click("Retry anyway");
+        browser.awaitText(".feedback", "Retried");
+    }
+
+    @Test
+    void retryAllSaysWhatItWouldRepeat() {
+        sendAndAwait("delivered", agent(ok()));
+        String reader = agent(ok());
+        String read = send(reader, "'wake': false");
+        browser.logIn("/ui/agents/" + reader + "/inbox");
+        browser.click("Mark read");
+        browser.awaitText(".feedback", "Marked read");
+
+        for (var wording : Map.of("delivered", "1 already delivered", "stored", "1 already read")
+                .entrySet()) {
+            browser.open("/ui/bulk/retry?from=" + sender + "&state=" + wording.getKey());
+            browser.awaitText("#recipients", wording.getValue());
+            assertThat(browser.texts("main").get(0)).doesNotContain("may have run", "may have been handled");
+        }
+        assertThat(stateOf(read)).isEqualTo("stored");
+    }
+
+    @Test
+    void theInboxOffersToMarkOnlyWhatCanBeMarked() {
+        String agent = agent(ok());
+        admin.post("agents/" + agent + "/pause").expect(200);
+        String plain = send(agent);
+        send(agent, "'reply': true");
+        startWorkflow("{'tasks': [{'id': 'only', 'agent': '%s'}]}", agent);
+
+        browser.logIn("/ui/agents/" + agent + "/inbox");
+
+        browser.awaitTrue("document.querySelectorAll('.message').length === 3");
+        assertThat(browser.texts(".message button")).hasSize(1);
+        browser.awaitText("#m-" + plain, "Mark read, do not run");
+    }
+
+    @Test
+    void aMessageThatIsBeingTypedKeepsItsRecipient() {
+        String first = admin.newAgent("{}");
+        String second = admin.newAgent("{}");
+
+        admin.send(json("{'to': '%s', 'thread_key': 'typing'}", first));
+        browser.logIn("/ui/threads/messages?thread_key=typing");
+        browser.type("content", "For the first");
+
+        admin.send(json("{'to': '%s', 'thread_key': 'typing'}", second));
+
+        browser.awaitTrue("document.querySelector('#members option').value === '" + second + "'");
+        assertThat(browser.run("return document.querySelector('[name=to]').value"))
+                .isEqualTo(first);
+    }
+
+    @Test
+    void theIndicatorSaysThatATouchHasPausedUpdates() {
+        browser.logIn("/ui/threads");
+        browser.awaitText("#pulse", "Live");
+
+        browser.run(
+                "window.touching = setInterval(() => dispatchEvent(new PointerEvent('pointerdown', {pointerType: 'touch'})), 100)");
+
+        browser.awaitText("#pulse", "Paused");
+        browser.run(
+                "clearInterval(window.touching); dispatchEvent(new PointerEvent('pointermove', {pointerType: 'mouse'}))");
+        browser.awaitText("#pulse", "Live");
     }
 }

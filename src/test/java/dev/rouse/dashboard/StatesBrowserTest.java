@@ -207,6 +207,51 @@ class StatesBrowserTest extends WithBrowser {
         }
     }
 
+    @Test
+    void failedNowLeavesOutWhatWasDismissedRefusedOrContinued() {
+        clearTheOverview();
+        String agent = agent(reply(400, "bad request"), "'pause_after': 0");
+        sendAndAwait("failed", agent, "'subject': 'Unresolved'");
+        String dismissed = sendAndAwait("failed", agent, "'subject': 'Dismissed'");
+        String refused = send(admin.newAgent(json("{'transport': {'type': 'manual'}}")));
+        admin.post("deliveries/" + refused + "/fail").expect(200);
+        String workflow = startWorkflow(
+                "{'tasks': [{'id': 'lint', 'agent': '%s', 'execution': {'continue_on_error': true}}]}", agent);
+        api.get("workflows/" + workflow + "?wait=60s").expect(200);
+        browser.logIn("/ui/deliveries/" + dismissed);
+        browser.click("Mark read");
+        browser.awaitText(".feedback", "Marked read");
+
+        browser.open("/");
+
+        browser.awaitText("h1", "1 delivery has failed");
+        browser.awaitTexts("#failed td:first-child .clamp", "Unresolved");
+        assertThat(browser.texts("#failed tbody tr")).hasSize(1);
+        browser.click("Failed now 1");
+        browser.awaitText("h1", "Failed now");
+        assertThat(browser.texts("tbody tr")).hasSize(1);
+        browser.click("all failed deliveries");
+        browser.awaitTrue("document.querySelectorAll('tbody tr').length === 4");
+        browser.open("/ui/bulk/retry?state=failed");
+        browser.awaitText("h1", "Retry 1 delivery?");
+        assertThat(browser.texts("#recipients p")).containsExactly(agent + ": 1");
+        browser.open("/ui/bulk/retry?state=failed&category=refused");
+        browser.awaitText("h1", "Retry 1 delivery?");
+    }
+
+    @Test
+    void aPausedManualAgentIsNotHeld() {
+        clearTheOverview();
+        String person = admin.newAgent(json("{'transport': {'type': 'manual'}}"));
+        admin.post("agents/" + person + "/pause").expect(200);
+
+        browser.logIn("/");
+
+        browser.awaitText("h1", "Nothing is stuck");
+        browser.open("/ui/agents/" + person);
+        browser.awaitText("#hold", "no effect on a manual agent");
+    }
+
     private void clearTheOverview() {
         for (String state : List.of("queued", "running", "retrying")) {
             admin.post("admin/deliveries/cancel", json("{'filter': {'state': '%s'}}", state))

@@ -7,7 +7,9 @@ import static java.util.Objects.requireNonNullElseGet;
 import dev.rouse.access.Caller;
 import dev.rouse.database.Ids;
 import dev.rouse.database.Rows;
+import dev.rouse.delivery.State;
 import dev.rouse.delivery.queue.Events;
+import dev.rouse.json.EnumNames;
 import dev.rouse.paging.Listing;
 import dev.rouse.paging.Page;
 import dev.rouse.paging.Pages;
@@ -50,8 +52,9 @@ class BulkMatches {
     private static final String WAS_QUEUED =
             "not exists(select from event where delivery_id = waiting_delivery.id and at > ? offset 0)";
     // One that has failed once more since then still counts, unless that attempt was already running.
+    // It must have had the filter's category then too. An empty category stands for any.
     private static final String WAS_RETRYING = """
-            (select type = 'trigger_retry' and at <= ?
+            (select type = 'trigger_retry' and at <= ? and ? in ('', category)
              from event
              where delivery_id = waiting_delivery.id and coalesce(started_at, at) <= ? and type <> '%s'
              order by at desc
@@ -123,16 +126,23 @@ class BulkMatches {
     }
 
     private Listing listing(BulkActions.Request request) {
-        Listing listing = deliveries.listing(Caller.ADMIN, request.filter(), "id");
+        DeliveryFilter filter = request.filter();
+        Listing listing = deliveries.listing(Caller.ADMIN, filter, "id");
+        if (filter.state() == State.FAILED && filter.category() == null) {
+            // A refused question is asked again only if the filter names that category.
+            listing.where(FailedDeliveries.NOT_REFUSED);
+        }
         Instant asOf = request.asOf();
         if (asOf == null) {
             return listing;
         }
-        return switch (requireNonNull(request.filter().state())) {
+        return switch (requireNonNull(filter.state())) {
             case RUNNING -> listing.where(WAS_RUNNING, asOf);
             case QUEUED ->
                 listing.where("id < ?", Ids.floor(asOf.plusMillis(1))).where(WAS_QUEUED, asOf);
-            case RETRYING -> listing.where(WAS_RETRYING, asOf, asOf);
+            case RETRYING ->
+                listing.where(
+                        WAS_RETRYING, asOf, requireNonNullElse(EnumNames.ofNullable(filter.category()), ""), asOf);
             default -> listing.where("ended_at <= ?", asOf);
         };
     }

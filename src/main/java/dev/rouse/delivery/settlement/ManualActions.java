@@ -117,6 +117,11 @@ public class ManualActions {
                 : readMarks.defer(by, ids).orElseGet(() -> events.succeeded(by) ? markNow(ids) : List.of()));
     }
 
+    /** The open deliveries among these that cannot be marked read, since their answer is waited for. */
+    public Set<UUID> needingAnswer(Collection<UUID> ids) {
+        return readMarks.needingAnswer(ids);
+    }
+
     /**
      * Gives those that ended in one of these states a fresh round: today's policy, a new ttl, the tail of their thread.
      *

@@ -10,9 +10,12 @@ import dev.rouse.delivery.Outcome;
 import dev.rouse.delivery.State;
 import dev.rouse.delivery.queue.OpenDeliveries;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
@@ -67,9 +70,7 @@ class ReadMarks {
     Marked mark(Collection<UUID> ids) {
         List<Outcome.Read> waiting = open.lock(ids).stream()
                 .filter(delivery -> delivery.state() != State.RUNNING
-                        && delivery.workflowId() == null
-                        && !delivery.reply()
-                        && !agents.get(delivery.recipientId()).spec().awaitsAnswers())
+                        && !needsAnswer(delivery.recipientId(), delivery.workflowId(), delivery.reply()))
                 .map(Outcome.Read::new)
                 .toList();
         return new Marked(
@@ -78,6 +79,25 @@ class ReadMarks {
                                 ids,
                                 "update ended_delivery set read = true where id = any(:ids::uuid[]) and read is false returning id")),
                 waiting);
+    }
+
+    /** The open deliveries among these that a mark does not end. */
+    Set<UUID> needingAnswer(Collection<UUID> ids) {
+        Set<UUID> found = new HashSet<>();
+        on(ids, "select id, recipient_id, workflow_id, reply from open_delivery where id = any(:ids::uuid[])")
+                .query(row -> {
+                    if (needsAnswer(
+                            row.getInt("recipient_id"),
+                            row.getObject("workflow_id", UUID.class),
+                            row.getBoolean("reply"))) {
+                        found.add(Rows.id(row, "id"));
+                    }
+                });
+        return found;
+    }
+
+    private boolean needsAnswer(int recipientId, @Nullable UUID workflowId, boolean reply) {
+        return workflowId != null || reply || agents.get(recipientId).spec().awaitsAnswers();
     }
 
     /** Returns the messages that are newly marked, or nothing if the attempt has ended. */

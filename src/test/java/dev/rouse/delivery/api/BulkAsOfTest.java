@@ -86,4 +86,30 @@ class BulkAsOfTest extends WithSender {
                         json("{'filter': {'state': '%s', 'from': '%s'}, " + field + "}", state, sender))
                 .expect(200);
     }
+
+    @Test
+    void aPendingRetryThatTookOnTheCategoryLaterIsLeftAlone() {
+        String changing = agent(
+                Recipient.inTurn(reply(503, "overloaded"), (call, exchange) -> exchange.close()),
+                SLOW_RETRY,
+                "'rerun': 'always'");
+        String latecomer = sendAndAwait("retrying", changing);
+        String counted =
+                sendAndAwait("retrying", agent((call, exchange) -> exchange.close(), SLOW_RETRY, "'rerun': 'always'"));
+        String filter = "'filter': {'state': 'retrying', 'from': '%s', 'category': %s}"
+                .formatted(sender, api.delivery(counted).at("/last_error/category"));
+        JsonNode dryRun = admin.post("admin/deliveries/cancel", json("{" + filter + ", 'dry_run': true}"))
+                .expect(200);
+        api.post("deliveries/" + latecomer + "/retry").expect(200);
+        Eventually.await()
+                .until(() -> api.delivery(latecomer)
+                        .at("/last_error/category")
+                        .equals(api.delivery(counted).at("/last_error/category")));
+
+        admin.post("admin/deliveries/cancel", json("{" + filter + ", 'as_of': " + dryRun.path("as_of") + "}"))
+                .expect(200);
+
+        assertThat(dryRun.path("count").asInt()).isOne();
+        assertThat(List.of(counted, latecomer)).extracting(this::stateOf).containsExactly("canceled", "retrying");
+    }
 }

@@ -158,12 +158,12 @@ beginRun:
   example: {cli: claude, host: laptop, directory: /home/wren/project}
 reportRunProgress:
   replies: {200: Stop the command unless the attempt is `running` or has `succeeded`.}
-  problems: [forbidden]
+  problems: [forbidden, attempt_over]
   parameters: *delivery
   example: {output: [{stream: stdout, end_offset: 8, text: "Reading\n"}], session_id: 6f1c2b9e}
 endRun:
   replies: {200: How the attempt has ended. One that was over already stays as it was.}
-  problems: [forbidden]
+  problems: [forbidden, attempt_over]
   parameters: *delivery
   example:
     result_json: '"Approved"'

@@ -154,7 +154,7 @@ class SqlSendTest extends WithSender {
 
         Eventually.await()
                 .until(() ->
-                        recipient.calls().stream().anyMatch(call -> call.body().contains("last")));
+                        recipient.calls().stream().anyMatch(call -> call.body().contains("\"last\"")));
         assertThat(api.items("deliveries")).hasSize(2);
     }
 

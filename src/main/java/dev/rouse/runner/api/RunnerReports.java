@@ -105,7 +105,9 @@ class RunnerReports {
                 }
             });
         }
-        return running ? new RunStatus(RunStatus.Standing.RUNNING) : statusOfEnded(attempt);
+        return running
+                ? new RunStatus(RunStatus.Standing.RUNNING)
+                : statusOfEnded(attempt, runs.find(attempt).isPresent());
     }
 
     /** An attempt that is over stays as it ended, since its sender has been told. What it used still counts. */
@@ -126,7 +128,7 @@ class RunnerReports {
             reports.settle(attempt, outcome::forDelivery);
             runs.remove(attempt);
         }
-        return statusOfEnded(attempt);
+        return statusOfEnded(attempt, run != null);
     }
 
     private Conversation conversation(RunnerAttempts.Run run) {
@@ -135,13 +137,18 @@ class RunnerReports {
                 : sessions.resume(run.claim().delivery(), run.session());
     }
 
-    private RunStatus statusOfEnded(Caller.AttemptId attempt) {
-        return new RunStatus(jdbc.sql(
+    /** @param awaited whether Rouse still expected to hear from its runner. Any other stale token is refused */
+    private RunStatus statusOfEnded(Caller.AttemptId attempt, boolean awaited) {
+        RunStatus.Standing standing = jdbc.sql(
                         "select error from event where delivery_id = ? and serial = ? and started_at is not null limit 1")
                 .params(attempt.deliveryId(), attempt.serial())
                 .query((row, number) -> standing(Json.readIfPresent(row.getString("error"), Failure.class)))
                 .optional()
-                .orElse(RunStatus.Standing.OVER));
+                .orElse(RunStatus.Standing.OVER);
+        if (standing == RunStatus.Standing.OVER && !awaited) {
+            throw AttemptReports.over();
+        }
+        return new RunStatus(standing);
     }
 
     private static RunStatus.Standing standing(@Nullable Failure error) {

@@ -5,6 +5,7 @@ import dev.rouse.settings.Settings;
 import dev.rouse.transport.OwnAddress;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Path;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.event.ApplicationStartedEvent;
@@ -19,19 +20,20 @@ class AddressAnnouncer implements AutoCloseable {
 
     private final LocalAddresses addresses;
     private final OwnAddress address;
+    private final Path configFile;
     private volatile Closeable announcement = () -> {};
 
     AddressAnnouncer(Settings settings, OwnAddress address) throws IOException {
         this.addresses = new LocalAddresses(settings.locations().addresses());
         this.address = address;
+        this.configFile = settings.locations().configFile();
         addresses.create();
     }
 
     @EventListener(ApplicationStartedEvent.class)
     void announce() {
         try {
-
-            announcement = addresses.announce(address.url());
+            announcement = addresses.announce(address.url(), configFile);
         } catch (IOException e) {
             // Rouse serves all the same.
             log.warn(

@@ -58,7 +58,7 @@ class Reloads {
         caller.requireAdmin();
         try {
             Settings file = Settings.read(atStart.locations());
-            var declared = new DeclaredAgents(file);
+            DeclaredAgents declared = ConfigChecks.check(file);
             store(file, declared);
             // In this order, so that no command inherits a variable that only the new file reads.
             variables.addThoseOf(file, declared);

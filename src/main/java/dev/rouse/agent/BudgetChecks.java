@@ -13,7 +13,8 @@ final class BudgetChecks {
 
     static void requireEnforceable(
             @Nullable Budget budget, @Nullable Transport transport, @Nullable Transport fallback) {
-        if (budget != null) {
+        // What a pull agent runs is known only at its claims, which are checked instead.
+        if (budget != null && !(transport instanceof Transport.Pull)) {
             requireReports(budget, "transport", transport);
             if (fallback != null) {
                 requireReports(budget, "fallback", fallback);

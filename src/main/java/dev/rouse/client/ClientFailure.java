@@ -1,5 +1,7 @@
 package dev.rouse.client;
 
+import java.net.HttpURLConnection;
+
 /** Why a subcommand cannot go on. Its message is for the user, and is shown without a stack trace. */
 public class ClientFailure extends RuntimeException {
 
@@ -30,6 +32,11 @@ public class ClientFailure extends RuntimeException {
 
         public int status() {
             return status;
+        }
+
+        /** Whether Rouse, or a proxy before it, takes no request of this size. */
+        public boolean isTooLarge() {
+            return status == HttpURLConnection.HTTP_ENTITY_TOO_LARGE;
         }
     }
 

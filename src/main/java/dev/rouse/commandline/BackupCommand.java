@@ -1,5 +1,7 @@
 package dev.rouse.commandline;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.rouse.client.ClientFailure;
 import dev.rouse.client.ClientJson;
 import dev.rouse.client.Endpoint;
@@ -14,12 +16,13 @@ import java.nio.file.Path;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
+import tools.jackson.databind.node.ObjectNode;
 
 @Command(description = "Copies the running embedded database into a new data folder.")
 @SuppressWarnings("NullAway.Init")
 final class BackupCommand extends Subcommand {
 
-    @Parameters(paramLabel = "FOLDER", description = "New or empty. To restore, start Rouse with it as ROUSE_DATA_DIR.")
+    @Parameters(paramLabel = "FOLDER", description = "New or empty. To restore, put it in the data folder's place.")
     Path folder;
 
     @Override
@@ -29,13 +32,19 @@ final class BackupCommand extends Subcommand {
         try {
             checkSource(locations);
             prepare(target, locations);
+            Path config = new LocalAddresses(locations.addresses()).configFile().orElse(locations.configFile());
             long bytes = Backup.take(
-                    locations.dataDir(),
-                    Map.of("admin.key", locations.adminKey(), "rouse.yaml", locations.configFile()),
-                    target);
-            print(ClientJson.object().put("folder", target.toString()).put("bytes", bytes), done ->
-                    """
-                    Copied %d MB to %s. To restore, start Rouse with that folder as ROUSE_DATA_DIR.
+                    locations.dataDir(), Map.of("admin.key", locations.adminKey(), "rouse.yaml", config), target);
+            boolean withConfig = Files.exists(target.resolve("rouse.yaml"));
+            if (!withConfig) {
+                terminal.warn("the backup has no configuration, since there is no " + config);
+            }
+            ObjectNode report = ClientJson.object()
+                    .put("folder", target.toString())
+                    .put("bytes", bytes)
+                    .put("config", withConfig ? config.toString() : null);
+            print(report, done -> """
+                    Copied %d MB to %s. To restore, stop Rouse and put that folder in the data folder's place.
                     It holds the keys and every message, and is not hidden from agents' commands: keep it out of their reach.""".formatted(bytes / 1_000_000, target));
             return true;
         } catch (IOException e) {
@@ -67,7 +76,23 @@ final class BackupCommand extends Subcommand {
             if (entries == null || entries.length > 0) {
                 throw new ClientFailure(target + " exists, and is not an empty folder. Nothing is overwritten");
             }
+            makeWay(target);
         }
         Files.createDirectories(target.resolveSibling(""));
+    }
+
+    /** The copy is built beside its target and then renamed, so a folder that cannot be replaced must be found out first. */
+    private static void makeWay(Path emptyFolder) throws IOException {
+        try {
+            Files.delete(emptyFolder);
+        } catch (FileSystemException e) {
+            throw new ClientFailure(
+                    "%s is a mount point, or cannot be replaced for another reason (%s). Name a new folder inside it, such as %s"
+                            .formatted(
+                                    emptyFolder,
+                                    requireNonNullElse(
+                                            e.getReason(), e.getClass().getSimpleName()),
+                                    emptyFolder.resolve("rouse")));
+        }
     }
 }

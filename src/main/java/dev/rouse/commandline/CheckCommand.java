@@ -3,22 +3,18 @@ package dev.rouse.commandline;
 import static dev.rouse.client.ClientJson.text;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.rouse.admin.ConfigChecks;
 import dev.rouse.agent.DeclaredAgents;
-import dev.rouse.agent.Policies;
 import dev.rouse.agent.Transport;
 import dev.rouse.agent.hold.Via;
 import dev.rouse.client.ClientJson;
 import dev.rouse.command.CommandSpec;
 import dev.rouse.command.Preflight;
 import dev.rouse.commandline.terminal.Table;
-import dev.rouse.delivery.alert.Alerts;
-import dev.rouse.hook.Hooks;
 import dev.rouse.process.Isolation;
-import dev.rouse.schedule.Schedules;
 import dev.rouse.settings.Locations;
 import dev.rouse.settings.Settings;
 import dev.rouse.transport.CommandTransport;
-import dev.rouse.transport.http.CheckedDnsResolver;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -44,14 +40,7 @@ final class CheckCommand extends Subcommand {
         var locations =
                 Locations.of(environment.get("ROUSE_DATA_DIR"), file != null ? file : environment.get("ROUSE_CONFIG"));
         Settings settings = Settings.read(locations);
-        var declared = new DeclaredAgents(settings);
-        // Each of these refuses the mistakes in its own settings, as at a start.
-        var unused = List.of(new Policies(settings), Alerts.enabledIn(settings));
-        if (settings.statesDeniedRanges()) {
-            settings.check("http.deny", () -> new CheckedDnsResolver(settings.deniedRanges(), Runnable::run));
-        }
-        Schedules.check(settings);
-        Hooks.check(settings);
+        DeclaredAgents declared = ConfigChecks.check(settings);
 
         ObjectNode report = ClientJson.object()
                 .put(

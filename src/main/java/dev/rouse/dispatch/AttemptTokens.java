@@ -35,9 +35,16 @@ public class AttemptTokens implements Credentials {
     private final OpenDeliveries open;
     private final Events events;
     private final RunningAttempts attempts;
+    private final RemoteCommands remote;
     private final Agents agents;
 
-    AttemptTokens(JdbcClient jdbc, OpenDeliveries open, Events events, RunningAttempts attempts, Agents agents) {
+    AttemptTokens(
+            JdbcClient jdbc,
+            OpenDeliveries open,
+            Events events,
+            RunningAttempts attempts,
+            RemoteCommands remote,
+            Agents agents) {
         this.secret = jdbc.sql("select token_secret from installation")
                 .query(String.class)
                 .single()
@@ -45,6 +52,7 @@ public class AttemptTokens implements Credentials {
         this.open = open;
         this.events = events;
         this.attempts = attempts;
+        this.remote = remote;
         this.agents = agents;
     }
 
@@ -72,7 +80,8 @@ public class AttemptTokens implements Credentials {
     }
 
     private boolean stillRuns(Caller.AttemptId attempt) {
-        return open.isRunning(attempt) || (attempts.contains(attempt) && events.succeeded(attempt));
+        return open.isRunning(attempt)
+                || ((attempts.contains(attempt) || remote.mayStillRun(attempt)) && events.succeeded(attempt));
     }
 
     private String mint(OpenDelivery delivery, String role) {

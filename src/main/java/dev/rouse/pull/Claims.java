@@ -6,6 +6,7 @@ import dev.rouse.access.Caller;
 import dev.rouse.agent.Agent;
 import dev.rouse.agent.Agents;
 import dev.rouse.agent.hold.Probe;
+import dev.rouse.agent.policy.Budget;
 import dev.rouse.agent.policy.Merge;
 import dev.rouse.cluster.Membership;
 import dev.rouse.concurrent.MemoryBudget.Lease;
@@ -50,7 +51,18 @@ import org.springframework.stereotype.Component;
 class Claims {
 
     /** @param runner null for any other worker */
-    private record Claimant(int agentId, @Nullable RunnerKind runner) {}
+    private record Claimant(int agentId, @Nullable RunnerKind runner) {
+
+        boolean runsCli() {
+            return runner != null && runner.isCli();
+        }
+
+        /** The agent's budget, if this claimant would spend it unseen. */
+        Optional<Budget> unreportedBudget(Agent agent) {
+            return Optional.ofNullable(agent.spec().budget())
+                    .filter(budget -> runner == null || !runner.reportsFigureOf(budget));
+        }
+    }
 
     private final LoadingCache<Claimant, ClaimQueue> queues =
             Caffeine.newBuilder().weakValues().build(claimant -> new ClaimQueue());
@@ -122,6 +134,12 @@ class Claims {
             throw Problem.forbidden("A command's key cannot claim");
         }
         var claimant = new Claimant(agent.id(), runner);
+        claimant.unreportedBudget(agent).ifPresent(budget -> {
+            throw Problem.forbidden(
+                    "Agent %s has a budget of %s, so only `rouse run` with a --cli that reports %s can claim"
+                            .formatted(
+                                    agent.name(), budget.describe(), budget.usd() != null ? "its cost" : "its tokens"));
+        });
         Supplier<Optional<Attempt>> claim = () -> hungUp.getAsBoolean()
                 ? Optional.empty()
                 : queues.get(claimant).claim(memory, claimers -> claimNow(claimant, claimers));
@@ -151,7 +169,7 @@ class Claims {
 
     private Agent agentOf(Claimant claimant) {
         Agent agent = agents.get(claimant.agentId());
-        return claimant.runner() == RunnerKind.CLI && agent.spec().merge() == null
+        return claimant.runsCli() && agent.spec().merge() == null
                 ? new Agent(
                         agent.id(),
                         agent.name(),
@@ -168,7 +186,8 @@ class Claims {
         Agent agent = agentOf(claimant);
         locks.lock("claim", agent.id());
         Admission admission = admissions.of(agent, clock.instant());
-        if (!agent.pulls() || admission.slots() == 0) {
+        // The agent may have changed while the claim waited.
+        if (!agent.pulls() || claimant.unreportedBudget(agent).isPresent() || admission.slots() == 0) {
             return List.of();
         }
         Iterator<Lease> memory = claimers.iterator();

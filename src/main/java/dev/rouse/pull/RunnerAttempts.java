@@ -2,10 +2,12 @@ package dev.rouse.pull;
 
 import dev.rouse.access.Caller;
 import dev.rouse.database.Columns;
+import dev.rouse.database.DatabaseClock;
 import dev.rouse.database.RetryingTransactions;
 import dev.rouse.delivery.OpenDelivery;
 import dev.rouse.delivery.State;
 import dev.rouse.delivery.queue.OpenDeliveries;
+import dev.rouse.dispatch.RemoteCommands;
 import dev.rouse.json.Json;
 import dev.rouse.maintenance.Retention;
 import dev.rouse.session.Sessions;
@@ -22,7 +24,7 @@ import org.springframework.stereotype.Repository;
 
 /** The attempts that runners have claimed, in the table {@code runner_attempt}. */
 @Repository
-public class RunnerAttempts {
+public class RunnerAttempts implements RemoteCommands {
 
     /** A runner that has not begun by then never got the answer to its claim. */
     private static final Duration TIME_TO_BEGIN = Duration.ofSeconds(30);
@@ -54,11 +56,13 @@ public class RunnerAttempts {
     private final OpenDeliveries open;
     private final JdbcClient jdbc;
     private final RetryingTransactions transactions;
+    private final DatabaseClock clock;
 
-    RunnerAttempts(OpenDeliveries open, JdbcClient jdbc, RetryingTransactions transactions) {
+    RunnerAttempts(OpenDeliveries open, JdbcClient jdbc, RetryingTransactions transactions, DatabaseClock clock) {
         this.open = open;
         this.jdbc = jdbc;
         this.transactions = transactions;
+        this.clock = clock;
     }
 
     /** Within the claim's transaction. */
@@ -82,6 +86,13 @@ public class RunnerAttempts {
                         Json.read(row.getString("claim"), Claim.class),
                         Json.readIfPresent(row.getString("session"), Sessions.Snapshot.class)))
                 .optional());
+    }
+
+    @Override
+    public boolean mayStillRun(Caller.AttemptId attempt) {
+        return find(attempt)
+                .filter(run -> run.claim().delivery().deadline().isAfter(clock.instant()))
+                .isPresent();
     }
 
     /** From now on the command may have run. False if the attempt is over. */

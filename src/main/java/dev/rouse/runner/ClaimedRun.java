@@ -16,6 +16,7 @@ import dev.rouse.failure.classifier.Rules;
 import dev.rouse.json.RawJson;
 import dev.rouse.output.RunnerOutput;
 import dev.rouse.runner.api.RunEnd;
+import dev.rouse.runner.api.RunProgress;
 import dev.rouse.runner.api.RunSetup;
 import dev.rouse.runner.api.RunStatus;
 import dev.rouse.template.JsonSlices;
@@ -27,6 +28,7 @@ import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -129,9 +131,7 @@ final class ClaimedRun implements AutoCloseable {
     /** Returns whether Rouse has answered. */
     private boolean reportProgress() {
         try {
-            RunStatus.Standing standing = record.reportProgress(
-                            progress -> rouse.report(call, "progress", progress, RunStatus.class))
-                    .attempt();
+            RunStatus.Standing standing = record.reportProgress(this::send).attempt();
             // A command that has reported its own success may run to its end.
             if (standing != RunStatus.Standing.RUNNING && standing != RunStatus.Standing.SUCCEEDED) {
                 interrupt();
@@ -145,6 +145,18 @@ final class ClaimedRun implements AutoCloseable {
                 interrupt();
             }
             return true;
+        }
+    }
+
+    /** Output that a proxy refuses as too large is dropped. The heartbeat and the session still get through. */
+    private RunStatus send(RunProgress progress) {
+        try {
+            return rouse.report(call, "progress", progress, RunStatus.class);
+        } catch (ClientFailure.Refused e) {
+            if (!e.isTooLarge()) {
+                throw e;
+            }
+            return rouse.report(call, "progress", new RunProgress(List.of(), progress.sessionId()), RunStatus.class);
         }
     }
 }

@@ -66,7 +66,7 @@ final class RouseConnection {
         Thread.sleep(PAUSE_MILLIS);
     }
 
-    /** Only Rouse's own refusal is final. A proxy may answer anything while Rouse restarts. */
+    /** Only Rouse's own refusal is final, and that of a body's size. A proxy may answer anything else while Rouse restarts. */
     private String post(RouseClient client, Query path, String body) {
         try {
             url = client.endpoint().url();
@@ -76,7 +76,8 @@ final class RouseConnection {
             }
             return answer;
         } catch (ClientFailure e) {
-            if (e instanceof ClientFailure.Refused refused && !refused.code().isEmpty() && refused.status() < 500) {
+            if (e instanceof ClientFailure.Refused refused
+                    && (refused.isTooLarge() || (!refused.code().isEmpty() && refused.status() < 500))) {
                 throw e;
             }
             if (unreachable.compareAndSet(false, true)) {

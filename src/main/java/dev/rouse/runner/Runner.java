@@ -2,7 +2,6 @@ package dev.rouse.runner;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.rouse.client.ClientFailure;
@@ -24,11 +23,9 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -42,7 +39,6 @@ import java.util.function.Consumer;
 /** Claims a pull agent's deliveries, and runs a command for each. */
 public final class Runner {
 
-    private static final int MOST_UNREPORTED = 100;
     /** For a command to be killed, and for that to be reported. */
     private static final Duration LAST_REPORT = Duration.ofSeconds(10);
 
@@ -57,9 +53,7 @@ public final class Runner {
     private final LoadingCache<String, Lock> threads =
             Caffeine.newBuilder().weakValues().build(key -> new ReentrantLock());
 
-    /** Successes that came after Rouse had stopped waiting, by the call's triggers. They answer a retry of that call. */
-    private final Cache<List<UUID>, RunEnd> unreported =
-            Caffeine.newBuilder().maximumSize(MOST_UNREPORTED).build();
+    private final LateResults lateResults = new LateResults();
 
     private final RouseConnection rouse;
     private final String agent;
@@ -125,8 +119,7 @@ public final class Runner {
         try {
             while (!stopping.isDone()) {
                 try {
-                    Optional<RawJson> claimed =
-                            rouse.claim(agent, command.cli() == null ? RunnerKind.COMMAND : RunnerKind.CLI);
+                    Optional<RawJson> claimed = rouse.claim(agent, RunnerKind.of(command.cli()));
                     if (claimed.isPresent()) {
                         take(claimed.get());
                     }
@@ -163,25 +156,40 @@ public final class Runner {
 
     private void serve(Call call, RawJson claimed) throws InterruptedException {
         RunSetup setup = rouse.deliver(call, "begin", place, RunSetup.class);
-        RunEnd end = unreported.asMap().remove(call.triggerIds());
+        RunEnd end = lateResults.take(call.triggerIds()).orElse(null);
         if (end != null) {
             log.accept(call.deliveryId() + " was done in an earlier attempt, and does not run again");
         } else {
             log.accept("%s started: from %s, attempt %d".formatted(call.deliveryId(), call.from(), call.attempt()));
             end = run(call, claimed, setup);
         }
-        RunStatus.Standing standing =
-                rouse.deliver(call, "end", end, RunStatus.class).attempt();
+        RunStatus.Standing standing = reportEnd(call, end).attempt();
         if (standing == RunStatus.Standing.SUCCEEDED) {
             log.accept(call.deliveryId() + " delivered");
         } else if (end.failure() != null) {
             log.accept(call.deliveryId() + " failed: " + end.failure().failure().message());
         } else if (standing == RunStatus.Standing.ABANDONED) {
-            unreported.put(call.triggerIds(), new RunEnd(null, end.resultJson(), end.resultTruncated(), null, null));
+            lateResults.keep(call.triggerIds(), new RunEnd(null, end.resultJson(), end.resultTruncated(), null, null));
             log.accept(call.deliveryId()
                     + " succeeded after Rouse had stopped waiting. A retry gets its result, and does not run it again");
         } else {
             log.accept(call.deliveryId() + " had been canceled or reported as failed");
+        }
+    }
+
+    /** A proxy may take less than Rouse does, so the result is cut until it gets through. */
+    private RunStatus reportEnd(Call call, RunEnd whole) throws InterruptedException {
+        RunEnd end = whole;
+        while (true) {
+            try {
+                return rouse.deliver(call, "end", end, RunStatus.class);
+            } catch (ClientFailure.Refused e) {
+                if (!e.isTooLarge() || end.resultJson() == null) {
+                    throw e;
+                }
+                log.accept(call.deliveryId() + " has a result that is refused as too large (HTTP 413), so it is cut");
+                end = end.withHalfTheResult();
+            }
         }
     }
 

@@ -22,15 +22,22 @@ import java.util.UUID;
  */
 public record LocalAddresses(Path folder) {
 
+    private record Announcement(String url, String configFile) {
+        static Announcement parse(String text) {
+            String[] lines = text.split("\n", 2);
+            return new Announcement(lines[0], lines[1]);
+        }
+    }
+
     /** It must exist before a command starts, or it could not be hidden. */
     public void create() throws IOException {
         Files.createDirectories(folder);
     }
 
-    /** Lists this URL until the result is closed or the process ends. */
-    public Closeable announce(String url) throws IOException {
+    /** Lists this URL, and on the next line the node's configuration file, until the result is closed or the process ends. */
+    public Closeable announce(String url, Path configFile) throws IOException {
         for (Path file : files()) {
-            if (urlIn(file).isEmpty()) {
+            if (announcementIn(file).isEmpty()) {
                 Files.deleteIfExists(file);
             }
         }
@@ -38,7 +45,7 @@ public record LocalAddresses(Path folder) {
         Path draft = Files.createTempFile(folder, "node", ".tmp");
         var channel = FileChannel.open(draft, WRITE);
         channel.lock();
-        channel.write(UTF_8.encode(url + "\n"));
+        channel.write(UTF_8.encode(url + "\n" + configFile));
         Path file = Files.move(draft, folder.resolve(UUID.randomUUID() + ".url"));
         return () -> {
             channel.close();
@@ -47,11 +54,20 @@ public record LocalAddresses(Path folder) {
     }
 
     public List<String> live() throws IOException {
-        List<String> urls = new ArrayList<>();
+        return announcements().stream().map(Announcement::url).toList();
+    }
+
+    /** The file that a running node was started with, which need not exist. */
+    public Optional<Path> configFile() throws IOException {
+        return announcements().stream().findFirst().map(node -> Path.of(node.configFile()));
+    }
+
+    private List<Announcement> announcements() throws IOException {
+        List<Announcement> found = new ArrayList<>();
         for (Path file : files()) {
-            urlIn(file).ifPresent(urls::add);
+            announcementIn(file).ifPresent(found::add);
         }
-        return urls;
+        return found;
     }
 
     private List<Path> files() throws IOException {
@@ -65,11 +81,12 @@ public record LocalAddresses(Path folder) {
     }
 
     // Synchronized, because two threads of one process cannot try the same lock.
-    private static synchronized Optional<String> urlIn(Path file) throws IOException {
+    private static synchronized Optional<Announcement> announcementIn(Path file) throws IOException {
         try (var channel = FileChannel.open(file)) {
             return channel.tryLock(0, Long.MAX_VALUE, true) != null
                     ? Optional.empty()
-                    : Optional.of(new String(Channels.newInputStream(channel).readAllBytes(), UTF_8).strip());
+                    : Optional.of(Announcement.parse(
+                            new String(Channels.newInputStream(channel).readAllBytes(), UTF_8)));
         } catch (NoSuchFileException justStopped) {
             return Optional.empty();
         }

@@ -1,8 +1,10 @@
 package dev.rouse.source;
 
+import dev.rouse.database.Connections;
 import dev.rouse.database.RetryingTransactions;
 import dev.rouse.settings.Settings;
 import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
@@ -11,18 +13,31 @@ import org.springframework.stereotype.Component;
 public class DeclaredSources implements SmartLifecycle {
 
     private final List<Sources<?, ?>> kinds;
+    private final SourceStore store;
+    private final boolean embedded;
     private final Settings settings;
     private final RetryingTransactions transactions;
     private volatile boolean running;
 
-    DeclaredSources(List<Sources<?, ?>> kinds, Settings settings, RetryingTransactions transactions) {
+    DeclaredSources(
+            List<Sources<?, ?>> kinds,
+            SourceStore store,
+            Connections connections,
+            Settings settings,
+            RetryingTransactions transactions) {
         this.kinds = kinds;
+        this.store = store;
+        this.embedded = connections.isEmbedded();
         this.settings = settings;
         this.transactions = transactions;
     }
 
     @Override
     public void start() {
+        // An embedded database has one node, whose seat changes when its data folder is restored, copied or moved.
+        if (embedded) {
+            Stream.of(SourceKind.values()).forEach(store::adoptDeclarations);
+        }
         running = declare(settings);
     }
 

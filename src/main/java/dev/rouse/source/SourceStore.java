@@ -99,6 +99,14 @@ public class SourceStore {
                 .update();
     }
 
+    /** Makes every declaration this node's alone. */
+    void adoptDeclarations(SourceKind kind) {
+        jdbc.sql("update %s set declared_by = :seats::uuid[] where declared_by not in ('{}', :seats::uuid[])"
+                        .formatted(kind.word()))
+                .param("seats", Columns.idArray(List.of(seat)))
+                .update();
+    }
+
     /** Takes back what this node declared earlier and no longer does, and returns those names. */
     List<String> withdrawAllBut(SourceKind kind, Set<String> names) {
         return jdbc.sql("""

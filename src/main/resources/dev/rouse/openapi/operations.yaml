@@ -146,7 +146,7 @@ claim:
   description: Starts an attempt. Report on it with its `attempt_token`. The reply has the sender's `traceparent`, if any.
   replies: {200: The work to do., 204: "There is nothing to do, or `wait` ran out."}
   problems: [not_a_pull_agent, forbidden]
-  parameters: {runner: "Only for a runner, which must then begin the attempt within 30 s. With `cli`, messages are merged by default."}
+  parameters: {runner: "Only for a runner, which must then begin the attempt within 30 s. With `cli` or `cli_with_cost`, messages are merged by default. A `budget` in tokens needs one of those, and one in usd the latter."}
 heartbeat:
   replies: {200: The attempt has another `heartbeat_timeout`.}
   problems: &reporting [forbidden, attempt_over]

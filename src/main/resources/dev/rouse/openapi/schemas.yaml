@@ -6,7 +6,7 @@ fields:
   answered_by: Whose key gave the answer, for a manual agent. Either that agent's name or `admin`.
   attempt: The attempts counted so far, a running one included.
   category: The kind of failure.
-  budget: What its coding CLI may spend. Once that is spent the agent is throttled. Only in rouse.yaml.
+  budget: What its coding CLI may spend. Once that is spent the agent is throttled. Only for a `cli`, or a pull agent that a runner serves with one.
   caused_by: The id of the delivery whose attempt makes this request, so that a loop of agents can be ended.
   concurrency: The most attempts under way at once. By default 16 for http, and 1 for a command.
   content: The text of the message.

@@ -97,9 +97,18 @@ class ReloadTest {
         String toMyra = "  schedules:\n    first: {every: 1h, trigger: {to: myra}}\n";
 
         for (Map.Entry<String, String> mistake : Map.of(
-                        agents + "    lumen: {timeout: 30}\n", "rouse.agents.lumen.timeout",
-                        agents + "  [", "line 5",
-                        agents + toMyra + "    second: {every: 1h, trigger: {to: nobody}}\n", "rouse.schedules.second")
+                        agents + "    lumen: {timeout: 30}\n",
+                        "rouse.agents.lumen.timeout",
+                        agents + "  [",
+                        "line 5",
+                        agents + "  defaults: {rerun: maybe}\n",
+                        "rouse.defaults.rerun",
+                        agents + "  alerts: {on: [rain]}\n",
+                        "rouse.alerts.on",
+                        agents + "  http: {deny: [everything]}\n",
+                        "rouse.http.deny",
+                        agents + toMyra + "    second: {every: 1h, trigger: {to: nobody}}\n",
+                        "rouse.schedules.second")
                 .entrySet()) {
             save(mistake.getKey());
             assertThat(Typed.against(admin, "", "reload").refusal(1))

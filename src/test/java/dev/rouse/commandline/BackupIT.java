@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.contentOf;
 
 import dev.rouse.database.embedded.Backup;
+import dev.rouse.process.Isolation;
 import dev.rouse.testing.Api;
 import dev.rouse.testing.Eventually;
 import dev.rouse.testing.Recipient;
@@ -28,6 +29,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.util.FileSystemUtils;
 
 class BackupIT {
 
@@ -115,6 +117,69 @@ class BackupIT {
             }
         }
         assertThat(Backup.markIn(backup)).doesNotExist();
+    }
+
+    @Test
+    void aCopyInTheDataFoldersPlaceHasTheNodesConfigurationAndFollowsIt() throws IOException {
+        Path dataDir = Scratch.folder();
+        String kept =
+                "rouse:\n  agents: {archive: {}}\n  schedules:\n    kept: {cron: '@yearly', trigger: {to: archive}}\n";
+        String all = kept + "    gone: {cron: '@yearly', trigger: {to: archive}}\n"
+                + "  hooks:\n    gone: {verify: token, secret: a-long-enough-secret-1, trigger: {to: archive}}\n";
+        Path config = Files.writeString(Scratch.folder().resolve("first.yaml"), all);
+        Map<String, String> environment = Map.of("ROUSE_ADMIN_KEY", "", "ROUSE_CONFIG", config.toString());
+        try (var rouse = RouseJar.launch(dataDir, Scratch.freePort(), List.of(), environment)
+                .awaitReady()) {
+            adminOf(rouse, dataDir)
+                    .put("schedules/by-api", json("{'cron': '@yearly', 'trigger': {'to': 'archive'}}"))
+                    .expect(201);
+            Typed.inThisJvm(local(dataDir), "", "backup", backup.toString()).expect(0);
+            assertThat(backup.resolve("rouse.yaml")).hasContent(all);
+
+            Files.delete(config);
+            assertThat(Typed.inThisJvm(
+                                    local(dataDir),
+                                    "",
+                                    "backup",
+                                    Scratch.folder().toString())
+                            .refusal(0))
+                    .contains("no configuration", "first.yaml");
+            if (Isolation.obstacle().isEmpty()) {
+                assertThat(backUpIntoMountPoint(dataDir).refusal(1)).contains("mount point", "a new folder inside it");
+            }
+            rouse.terminate();
+        }
+
+        FileSystemUtils.deleteRecursively(dataDir);
+        Files.move(backup, dataDir);
+        Files.writeString(dataDir.resolve("rouse.yaml"), kept);
+
+        try (var restored = start(dataDir)) {
+            Typed.inThisJvm(local(dataDir), "", "status").expect(0);
+            Api admin = adminOf(restored, dataDir);
+            admin.get("schedules/gone").expect(404);
+            admin.get("hooks/gone").expect(404);
+            admin.delete("schedules/kept").expect(409);
+            admin.delete("schedules/by-api").expect(204);
+            restored.terminate();
+        }
+    }
+
+    /** The mount is seen only by that one process. */
+    private static Typed backUpIntoMountPoint(Path dataDir) {
+        String folder = Scratch.folder().toString();
+        Stream<String> mounted = Stream.of(
+                "unshare",
+                "--map-root-user",
+                "--mount",
+                "sh",
+                "-c",
+                "mount -t tmpfs none \"$0\" && exec \"$@\"",
+                folder);
+        return Typed.asProcess(
+                local(dataDir),
+                Stream.concat(mounted, RouseJar.subcommand("backup", folder).stream())
+                        .toList());
     }
 
     @Test

@@ -11,6 +11,7 @@ import dev.rouse.process.Isolation;
 import dev.rouse.testing.Api;
 import dev.rouse.testing.Eventually;
 import dev.rouse.testing.Scratch;
+import dev.rouse.testing.Typed;
 import dev.rouse.testing.WithSender;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,6 +37,7 @@ class RunnerTest extends WithSender {
     private final Proxy network = new Proxy(admin);
     private final List<String> log = new CopyOnWriteArrayList<>();
     private final List<Runner> runners = new ArrayList<>();
+    private String url = network.url();
     private String key;
 
     @AfterEach
@@ -57,7 +59,7 @@ class RunnerTest extends WithSender {
         Isolation isolation = Isolation.obstacle().isEmpty() ? new Isolation(List.of()) : null;
         Map<String, String> environment = Map.of(
                 "ROUSE_URL",
-                network.url(),
+                url,
                 "ROUSE_KEY",
                 key,
                 "COPY",
@@ -238,6 +240,119 @@ class RunnerTest extends WithSender {
         assertThat(admin.awaitState(id, "delivered").path("result").asString()).isEqualTo("begun\ndone\n");
         assertThat(folder.resolve("runs")).hasContent("run");
         assertThat(notices()).hasSize(1);
+    }
+
+    @Test
+    void aLateResultOfAMergedCallAnswersTheRetryOfEachOfItsDeliveries() throws IOException {
+        String agent = laptop("'merge': {}");
+        List<String> ids = Stream.of("one", "two")
+                .map(text -> send(agent, "'thread_key': 'a'", "'content': '" + text + "'"))
+                .toList();
+        serve(agent, WAITS);
+        awaitFile("runs");
+
+        network.refuse();
+        Files.createFile(folder.resolve("go"));
+        awaitFile("finished");
+        pass(Duration.ofMinutes(11));
+        ids.forEach(id -> admin.awaitState(id, "failed"));
+        network.heal();
+        awaitLog("succeeded after Rouse had stopped waiting");
+
+        for (String id : ids) {
+            api.post("deliveries/" + id + "/retry").expect(200);
+            assertThat(admin.awaitState(id, "delivered").path("result").asString())
+                    .isEqualTo("begun\ndone\n");
+        }
+        assertThat(folder.resolve("runs")).hasContent("run");
+    }
+
+    @Test
+    void whatAProxyRefusesAsTooLargeIsCutAndTheRunnerGoesOn() throws IOException {
+        try (var proxy = new SizeLimitingProxy(admin.url(), 10_000)) {
+            url = proxy.url();
+            String agent = laptop();
+            serve(agent, "[ -e ran ] || seq 40000; touch ran; echo last");
+
+            JsonNode large = admin.awaitState(send(agent), "delivered");
+            String small = sendAndAwait("delivered", agent);
+
+            assertThat(large.path("result_truncated").asBoolean()).isTrue();
+            assertThat(large.path("result").asString())
+                    .endsWith("40000\nlast\n")
+                    .hasSizeBetween(4_000, 10_000);
+            assertThat(outputOf(small)).isEqualTo("last\n");
+        }
+    }
+
+    @Test
+    void aCommandThatHasReportedItsSuccessKeepsItsKeyUntilItEndsOrTimesOut() {
+        for (String report : List.of("end", "none", "failure")) {
+            String agent = laptop("'timeout': '1m'");
+            String id = send(agent);
+            Api runner = claimFor(agent, "runner=command");
+            Api command = admin.withKey(begin(runner, id, "null").path("key").asString());
+
+            if (report.equals("failure")) {
+                command.post("deliveries/" + id + "/fail", "{}").expect(200);
+            } else {
+                command.post("deliveries/" + id + "/complete", "{}").expect(200);
+                command.get("agents").expect(200);
+                if (report.equals("end")) {
+                    runner.post("deliveries/" + id + "/run/end", "{}").expect(200);
+                } else {
+                    rouse.advanceClock(Duration.ofSeconds(61));
+                }
+            }
+
+            command.get("agents").expect(401);
+        }
+    }
+
+    @Test
+    void aBudgetHoldsARunnerAndRefusesTheClaimsThatWouldSpendItUnseen() {
+        String agent = laptop("'budget': {'usd': 1, 'per': '1d'}");
+        String first = send(agent);
+        for (String query : List.of("", "runner=command", "runner=cli")) {
+            assertThat(admin.post("agents/" + agent + "/claim?" + query)
+                            .expect(403)
+                            .path("detail")
+                            .asString())
+                    .contains("budget of 1 USD", "reports its cost");
+        }
+
+        Api runner = claimFor(agent, "runner=cli_with_cost");
+        begin(runner, first, "\"claude\"");
+        runner.post(
+                        "deliveries/" + first + "/run/end",
+                        json("{'usage': {'input_tokens': 1, 'output_tokens': 1, 'cost_usd': 1.5}}"))
+                .expect(200);
+
+        assertThat(admin.delivery(send(agent)).path("held_by").asString()).isEqualTo("throttled");
+        admin.post("agents/" + agent + "/claim?runner=cli_with_cost").expect(204);
+    }
+
+    @Test
+    void aRunnerOfAPlainCommandStopsAtABudget() {
+        String agent = laptop("'budget': {'tokens': 5, 'per': '1d'}");
+        Map<String, String> environment = Map.of("ROUSE_URL", admin.url(), "ROUSE_KEY", key);
+
+        assertThat(Typed.inThisJvm(environment, "", "run", agent, "--no-isolate", "--", "/bin/true")
+                        .refusal(1))
+                .contains("budget of 5 tokens", "--cli");
+    }
+
+    private Api claimFor(String agent, String query) {
+        return admin.withKey(admin.post("agents/" + agent + "/claim?wait=30s&" + query)
+                .expect(200)
+                .path("attempt_token")
+                .asString());
+    }
+
+    private static JsonNode begin(Api runner, String id, String cli) {
+        return runner.post(
+                        "deliveries/" + id + "/run/begin", json("{'cli': %s, 'host': 'laptop', 'directory': '/'}", cli))
+                .expect(200);
     }
 
     @Test

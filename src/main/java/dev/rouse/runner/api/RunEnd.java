@@ -29,6 +29,7 @@ public record RunEnd(
         @Nullable Usage usage,
         @Nullable Turn turn) {
 
+    private static final int SHORTEST_CUT = 256;
     private static final Duration LONGEST_WAIT = Duration.ofDays(3_653);
     private static final BigDecimal MOST_USD = BigDecimal.valueOf(1_000_000_000);
 
@@ -59,6 +60,17 @@ public record RunEnd(
 
     public static RunEnd of(CommandOutcome outcome, @Nullable Usage usage, @Nullable Turn turn) {
         return new RunEnd(outcome.failure(), RawJson.textOf(outcome.result()), outcome.truncated(), usage, turn);
+    }
+
+    /** The end of the result, which has a program's answer, as a truncated string. Of a short one nothing is left. */
+    public RunEnd withHalfTheResult() {
+        String text = resultJson == null ? "" : new RawJson(resultJson).plainText();
+        int characters = text.codePointCount(0, text.length());
+        String half = characters < SHORTEST_CUT
+                ? null
+                : RawJson.of(text.substring(text.offsetByCodePoints(0, characters / 2)))
+                        .text();
+        return new RunEnd(failure, half, true, usage, turn);
     }
 
     CommandOutcome outcome() {

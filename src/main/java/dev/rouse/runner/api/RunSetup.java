@@ -1,5 +1,6 @@
 package dev.rouse.runner.api;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.rouse.codingcli.Session;
 import dev.rouse.command.History;
 import dev.rouse.failure.classifier.Rule;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param missed what {@code session} has missed of its thread
  * @param history what a new session should know
  */
+@JsonInclude(JsonInclude.Include.NON_NULL)
 public record RunSetup(
         String key,
         Map<String, String> traceHeaders,

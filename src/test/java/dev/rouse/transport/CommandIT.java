@@ -2,6 +2,7 @@ package dev.rouse.transport;
 
 import static dev.rouse.testing.Api.json;
 import static dev.rouse.transport.ScriptAgents.alive;
+import static dev.rouse.transport.ScriptAgents.awaitAlive;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rouse.testing.Eventually;
@@ -35,7 +36,7 @@ class CommandIT {
         try (var killed = RouseJar.start(data, database.arguments())) {
             id = killed.admin().send(json("{'to': 'lumen'}"));
             String pids = lumen.read("pids");
-            assertThat(alive(pids)).hasSize(3);
+            awaitAlive(pids, 3);
             assertThat(lumen.read("environment"))
                     .contains("PATH=", "ROUSE_KEY=")
                     .doesNotContain("ROUSE_DATA_DIR", TestRouse.ADMIN_KEY);

@@ -3,6 +3,7 @@ package dev.rouse.transport;
 import static dev.rouse.testing.Api.json;
 import static dev.rouse.transport.ScriptAgents.FAMILY;
 import static dev.rouse.transport.ScriptAgents.alive;
+import static dev.rouse.transport.ScriptAgents.awaitAlive;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rouse.testing.Api;
@@ -155,7 +156,7 @@ class CommandLifetimeTest {
                 """ + FAMILY + "wait");
         String id = send(script);
         String pids = script.read("pids") + " " + script.read("stubborn");
-        assertThat(alive(pids)).hasSize(4);
+        awaitAlive(pids, 4);
 
         rouse.advanceClock(PAST_TIMEOUT);
         script.read("retried");

@@ -116,6 +116,11 @@ final class ScriptAgents implements AutoCloseable {
                 .toList();
     }
 
+    /** A process that is just replacing its program shows no environment, and so is not seen for that moment. */
+    static void awaitAlive(String keyAndPids, int count) {
+        Eventually.await().until(() -> alive(keyAndPids).size() == count);
+    }
+
     /** On Linux each attempt counts its own process ids, and its key tells whose a process is. */
     private static String idSeenByAttempt(long pid, String key) {
         if (!OS.LINUX.isCurrentOs()) {

@@ -15,7 +15,8 @@ import java.util.Set;
 /** The command line. */
 final class Options {
     static final String USAGE = """
-            bench/run [WORKLOAD...]     Rouse against db-scheduler: one ten retry latency hang lateness
+            bench/run [WORKLOAD...]     Rouse against db-scheduler: one ten retry one-4k ten-4k retry-4k
+                                        latency hang lateness
             bench/run width [CASE...]   idle source-id threads batches payload connections slow commands pull
                                         printing for-each chain hooks schedules sql nodes topics agents
             bench/run full-tables [throughput] [reads]   on millions of rows

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -22,7 +21,7 @@ record Peers(Options options, Rig rig, Meter meter) {
                 .map(Workload::option)
                 .toList();
         List<Workload> workloads = options.names(known).stream()
-                .map(name -> Workload.valueOf(name.toUpperCase(Locale.ROOT)))
+                .map(Workload::named)
                 .toList();
         var sides = new LinkedHashMap<String, Service>();
         for (String name : options.sides(List.of(ROUSE, other.isPresent() ? "other" : PEER))) {

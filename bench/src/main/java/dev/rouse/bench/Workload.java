@@ -13,6 +13,9 @@ enum Workload {
     ONE("one recipient"),
     TEN("ten recipients"),
     RETRY("first attempt gets 503, retry after 1 s"),
+    ONE_4K("4 KB, 8 connections, one recipient"),
+    TEN_4K("4 KB, 8 connections, ten recipients"),
+    RETRY_4K("4 KB, 8 connections, 503 and retry"),
     BATCH("batches of 100"),
     LATENCY("POST to arrival at 100/s"),
     HANG("the same, with 1,000 on a recipient that hangs"),
@@ -29,7 +32,11 @@ enum Workload {
     }
 
     String option() {
-        return name().toLowerCase(Locale.ROOT);
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    static Workload named(String option) {
+        return valueOf(option.toUpperCase(Locale.ROOT).replace('-', '_'));
     }
 
     Load load() {
@@ -37,24 +44,31 @@ enum Workload {
             case ONE -> new Load();
             case TEN -> new Load().recipients(10);
             case RETRY -> new Load().recipient(Manner.FAILS_FIRST).backlog(20_000);
+            case ONE_4K -> secondLoad(ONE);
+            case TEN_4K -> secondLoad(TEN);
+            case RETRY_4K -> secondLoad(RETRY);
             case BATCH -> new Load().batch(100);
             case LATENCY, HANG -> new Load().perSecond(GENTLE_PACE);
             case LATENESS -> new Load().perSecond(GENTLE_PACE).recipient(Manner.STATES_WAIT);
         };
     }
 
+    private static Load secondLoad(Workload first) {
+        return first.load().payloadBytes(4_096).connections(8);
+    }
+
     /** The workload that takes the same code paths at full speed. */
     Workload warmedBy() {
         return switch (this) {
             case ONE, LATENCY, HANG -> ONE;
-            case TEN, BATCH -> this;
+            case TEN, ONE_4K, TEN_4K, RETRY_4K, BATCH -> this;
             case RETRY, LATENESS -> RETRY;
         };
     }
 
     List<Figure> measure(Meter meter, String label, Service service) throws IOException {
         return switch (this) {
-            case ONE, TEN, RETRY, BATCH -> throughput(meter.measure(label, service, load()));
+            case ONE, TEN, RETRY, ONE_4K, TEN_4K, RETRY_4K, BATCH -> throughput(meter.measure(label, service, load()));
             case LATENCY, LATENESS -> percentiles(meter.measure(label, service, load()));
             case HANG -> percentiles(besideAHang(meter, label, service));
         };

@@ -1,7 +1,6 @@
 package dev.rouse.bench.load;
 
 import dev.rouse.bench.wire.HttpMessage;
-import java.util.Base64;
 import java.util.Random;
 
 /** Writes a load's requests. Each payload carries its trigger's number and the time it was sent. */
@@ -12,11 +11,19 @@ final class Requests {
     /** About what a payload holds besides its filler. */
     private static final int MARK_BYTES = 64;
 
+    /** Random, or PostgreSQL would compress a large payload to nothing. Each payload takes a stretch of its own. */
+    private static final String LETTERS = new Random(1)
+            .ints('A', 'z' + 1)
+            .filter(Character::isLetter)
+            .limit(1 << 22)
+            .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
+            .toString();
+
     private final Load load;
     private final String prefix;
     private final String key;
-    private final String filler;
     private final GitHubHook hook;
+    private final Random random = new Random(1);
 
     /** {@code prefix} starts the names of this load's agents, threads and source ids. */
     Requests(Load load, String prefix, String key) {
@@ -24,10 +31,6 @@ final class Requests {
         this.prefix = prefix;
         this.key = key;
         this.hook = new GitHubHook(prefix);
-        // Random, or PostgreSQL would compress a large payload to nothing.
-        var noise = new byte[(load.payloadBytes - MARK_BYTES) * 3 / 4];
-        new Random(1).nextBytes(noise);
-        filler = Base64.getUrlEncoder().withoutPadding().encodeToString(noise);
     }
 
     String startingAt(int firstTrigger) {
@@ -61,6 +64,12 @@ final class Requests {
         }
         json.append("\"payload\":{").append(NUMBER).append(number);
         json.append(',').append(SENT_AT).append(Time.now());
-        json.append(",\"text\":\"").append(filler).append("\"}}");
+        json.append(",\"text\":\"").append(filler()).append("\"}}");
+    }
+
+    private String filler() {
+        int length = load.payloadBytes - MARK_BYTES;
+        int start = random.nextInt(LETTERS.length() - length);
+        return LETTERS.substring(start, start + length);
     }
 }

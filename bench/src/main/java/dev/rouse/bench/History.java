@@ -6,6 +6,7 @@ import dev.rouse.bench.load.Crowd;
 import dev.rouse.bench.load.ObligingRecipient;
 import dev.rouse.bench.load.Time;
 import dev.rouse.bench.rig.Database;
+import dev.rouse.bench.rig.Node;
 import dev.rouse.bench.rig.Rig;
 import dev.rouse.bench.rig.Service;
 import java.io.IOException;
@@ -27,21 +28,29 @@ record History(Rig rig, int finished, int pendingRetries) {
 
     /** Answers a Rouse that has started afresh on the full tables. */
     Service start(String... jvmFlags) throws IOException {
+        return startOn(fill(rig.startRouse()), jvmFlags);
+    }
+
+    /** Stops the new Rouse once it has written the sample, and answers its database. */
+    Database fill(Service sampler) throws IOException {
         long start = Time.now();
         int times = Math.max(1, pendingRetries / SAMPLED_RETRIES);
-        Service sampler = rig.startRouse();
         try (sampler) {
             sendSample(sampler, finished / times);
         }
-        Database database = sampler.database();
-        multiply(database, times - 1);
+        multiply(sampler.database(), times - 1);
+        System.out.printf("Seeded in %.0f s%n", Time.secondsSince(start));
+        return sampler.database();
+    }
+
+    Service startOn(Database database, String... jvmFlags) throws IOException {
         System.out.printf(
-                "Seeded %,d finished deliveries and %,d pending retries, %,.0f MB, in %.0f s%n",
+                "%,d finished and %,d open deliveries, %,.0f MB%n",
                 database.number("select count(*) from ended_delivery"),
                 database.number("select count(*) from open_delivery"),
-                Table.megabytes(database.bytes()),
-                Time.secondsSince(start));
-        return sampler.on(rig.addNode(database, jvmFlags));
+                Table.megabytes(database.bytes()));
+        Node node = rig.addNode(database, jvmFlags);
+        return new Service(List.of(node), database, node.admin().newKey(Service.SENDER), "vacuum");
     }
 
     /** Of the finished deliveries, about one in ten has a thread, and one in a hundred has failed and left a notice. */

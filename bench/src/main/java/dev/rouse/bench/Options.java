@@ -19,7 +19,7 @@ final class Options {
                                         latency hang lateness
             bench/run width [CASE...]   idle source-id threads batches payload connections slow commands pull
                                         printing for-each chain hooks schedules sql nodes topics agents
-            bench/run full-tables [throughput] [reads]   on millions of rows
+            bench/run full-tables [start] [throughput] [reads]   on millions of rows
             bench/run soak              a long full load, with retention and a long transaction
             bench/run small-heap        -Xmx256m under a large backlog, then an overload
 
@@ -31,6 +31,9 @@ final class Options {
               --scale F       multiplies the large counts of rows, agents and instances; 0.01 for a trial (1)
               --jar FILE      the Rouse to measure, instead of building target/rouse.jar
               --against FILE  another build of Rouse in place of db-scheduler, which adds the workload batch
+                              in full-tables it fills the tables, and the start is timed with its migration
+              --cluster DIR   keeps the PostgreSQL of full-tables there, and reuses the tables that it has
+              --read TEXT     only the reads of full-tables with this in their name; repeatable
               --jvm FLAG      a flag for the JVMs of both sides; repeatable
               --jfr           a flight recording of each measurement
               --statements    the costliest SQL of each measurement, from pg_stat_statements
@@ -40,7 +43,8 @@ final class Options {
 
     private static final Set<String> SWITCHES = Set.of("--jfr", "--statements", "--help");
     private static final Set<String> WITH_NUMBER = Set.of("--runs", "--warmup", "--seconds", "--minutes", "--scale");
-    private static final Set<String> WITH_TEXT = Set.of("--side", "--against", "--jar", "--jvm", "--pg-bin", "--pg");
+    private static final Set<String> WITH_TEXT =
+            Set.of("--side", "--against", "--jar", "--jvm", "--pg-bin", "--pg", "--cluster", "--read");
     private static final Set<String> SUITES = Set.of("width", "full-tables", "soak", "small-heap");
 
     /** A mistake on the command line. */
@@ -66,6 +70,9 @@ final class Options {
             }
         }
         suite = !names.isEmpty() && SUITES.contains(names.get(0)) ? names.remove(0) : "comparison";
+        if (has("--cluster") && !suite.equals("full-tables")) {
+            throw new Mistake("--cluster is only for full-tables");
+        }
     }
 
     private static String valueOf(String option, Iterator<String> rest) {
@@ -93,6 +100,10 @@ final class Options {
 
     List<String> sides(Collection<String> known) {
         return chosen(all("--side"), known);
+    }
+
+    boolean wantsRead(String name) {
+        return !has("--read") || all("--read").stream().anyMatch(name::contains);
     }
 
     boolean has(String option) {
@@ -134,6 +145,7 @@ final class Options {
                 all("--jvm"),
                 last("--pg-bin").map(Path::of),
                 all("--pg"),
+                last("--cluster").map(folder -> Path.of(folder).toAbsolutePath()),
                 has("--statements") || countsIdleQueries());
     }
 

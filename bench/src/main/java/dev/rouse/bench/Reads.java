@@ -10,13 +10,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Times each kind of read on a {@link History}, one call after another: REST, MCP and the dashboard's pages. */
 final class Reads {
     private static final int UNTIMED_CALLS = 20;
     private static final int TIMED_CALLS = 200;
-    private static final String SOURCE_ID = "to-be-found";
 
     private static final String BY_ANYONE = """
             /agents
@@ -32,8 +32,13 @@ final class Reads {
             /deliveries?state=canceled
             /deliveries?to={agent}
             /deliveries?to={agent}&state=failed
+            /deliveries?to={agent}&state=canceled
+            /deliveries?to={recent}&state=failed
+            /deliveries?to={recent}&state=retrying
             /deliveries?to=sender
             /deliveries?from=sender
+            /deliveries?from=sender&state=failed
+            /deliveries?from=sender&state=stored
             /deliveries?from={agent}
             /deliveries?category=invalid
             /deliveries?category=auth
@@ -45,7 +50,13 @@ final class Reads {
             /deliveries?source_id={source}
             /deliveries?q={source}
             /deliveries?q={delivery}
+            /deliveries?q={trigger}
             /deliveries?q=nowhere+to+be+found
+            /deliveries?q=review
+            /deliveries/{delivery}/output
+            /workflows
+            /workflows/{workflow}
+            /workflows/{workflow}/tasks/each/instances
             /agents/sender/inbox
             /threads
             /threads/messages?thread_key={thread}
@@ -66,11 +77,39 @@ final class Reads {
             /agents/{agent}/inbox?status=all&thread_key={thread}
             /admin/retries
             /admin/retries?to={agent}
+            /admin/retries?to={recent}
             /admin/retries?from=sender
+            /admin/retries?from={agent}
             /admin/retries?category=capacity
             /admin/retries?category=network
             /admin/summary
+            /agents/{agent}/usage
+            /schedules
+            /schedules/report-0
+            /hooks
+            /hooks/push-0/requests
             """;
+    /** The pages that a form leads to. The others are found by their links. */
+    private static final String PAGES = """
+            /ui/agents?name=veteran
+            /ui/agents/{agent}
+            /ui/deliveries?q={source}
+            /ui/deliveries?q={delivery}
+            /ui/deliveries?q=nowhere+to+be+found
+            /ui/failed?q={source}
+            /ui/failed?q=nowhere+to+be+found
+            /ui/failed?from=sender
+            /ui/failed?to={recent}
+            /ui/failed?category=auth
+            /ui/retries?q={delivery}
+            /ui/retries?q=nowhere+to+be+found
+            /ui/bulk/retry?state=failed
+            /ui/bulk/retry?state=failed&to={agent}
+            /ui/bulk/retry?state=retrying
+            /ui/bulk/cancel?state=retrying
+            /ui/bulk/cancel?state=retrying&to={agent}
+            """;
+
     private static final String TOOLS = """
             list_agents {}
             get_trigger {"id":"{trigger}"}
@@ -78,12 +117,14 @@ final class Reads {
             list_threads {}
             get_thread_messages {"thread_key":"{thread}"}
             list_workflows {}
+            get_workflow_status {"id":"{workflow}"}
             send_to_inbox {"to":["sender"],"content":"Hello"}
             """;
 
     private final Options options;
     private final Service service;
     private final JsonNode delivery;
+    private final JsonNode workflow;
     private final Table table = new Table("read", "calls", "p50 ms", "p99 ms");
     private final List<String> failures = new ArrayList<>();
 
@@ -92,19 +133,16 @@ final class Reads {
         this.service = service;
         delivery =
                 service.admin().get("/deliveries?limit=1&to=" + History.AGENT).requiredAt("/items/0");
+        workflow = service.admin().get("/workflows?limit=1").requiredAt("/items/0");
     }
 
     void run() {
-        service.sender()
-                .callTool(
-                        "send_to_inbox",
-                        "{\"to\": [\"sender\"], \"content\": \"Hello\", \"source_id\": \"" + SOURCE_ID + "\"}");
         (BY_ANYONE + BY_THE_ADMIN).lines().forEach(path -> timeGet("admin", service.admin(), path));
         BY_ANYONE.lines().forEach(path -> timeGet("sender", service.sender(), path));
         TOOLS.lines().map(line -> line.split(" ", 2)).forEach(call -> timeTool(call[0], fill(call[1])));
         noteFailure("dashboard", () -> {
             var dashboard = Dashboard.logIn(service.admin());
-            dashboard.pages().forEach(page -> time("page " + page, () -> dashboard.open(page)));
+            Stream.concat(dashboard.pages().stream(), PAGES.lines()).forEach(page -> timePage(dashboard, page));
         });
         table.print();
         if (!failures.isEmpty()) {
@@ -117,6 +155,11 @@ final class Reads {
         time(caller + " " + path, () -> api.get(filled));
     }
 
+    private void timePage(Dashboard dashboard, String path) {
+        String filled = fill(path);
+        time("page " + path, () -> dashboard.open(filled));
+    }
+
     private void timeTool(String tool, String arguments) {
         time("MCP " + tool, () -> service.sender().callTool(tool, arguments));
     }
@@ -124,13 +167,18 @@ final class Reads {
     private String fill(String template) {
         return template.replace("{agent}", History.AGENT)
                 .replace("{thread}", History.THREAD)
-                .replace("{source}", SOURCE_ID)
+                .replace("{recent}", RecentWork.AGENT)
+                .replace("{source}", RecentWork.SOURCE_ID)
+                .replace("{workflow}", workflow.required("id").asString())
                 .replace("{past}", Instant.now().minus(Duration.ofHours(1)).toString())
                 .replace("{delivery}", delivery.required("id").asString())
                 .replace("{trigger}", delivery.required("trigger_id").asString());
     }
 
     private void time(String name, Runnable call) {
+        if (!options.wantsRead(name)) {
+            return;
+        }
         noteFailure(name, () -> {
             repeat(call, UNTIMED_CALLS);
             Samples samples = repeat(call, TIMED_CALLS);

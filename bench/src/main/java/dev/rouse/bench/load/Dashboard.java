@@ -52,7 +52,7 @@ public record Dashboard(Api admin) {
 
     /** The path without what names one thing: an id or a name, and its parameters' values. */
     private static String kind(String path) {
-        return path.replaceFirst("^(/ui/(?:agents|deliveries|workflows)/)[^/?]+", "$1")
+        return path.replaceFirst("^(/ui/(?:agents|deliveries|workflows|schedules|hooks)/)[^/?]+", "$1")
                 .replaceAll("=[^&]*", "");
     }
 

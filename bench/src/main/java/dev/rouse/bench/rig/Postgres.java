@@ -3,23 +3,43 @@ package dev.rouse.bench.rig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.springframework.util.FileSystemUtils;
 
 /** A scratch cluster on the installed PostgreSQL. Its settings are the defaults, so every commit is flushed. */
 final class Postgres implements AutoCloseable {
+    private static final String PASSWORD_FILE = "bench.password";
+
     private final Path binaries;
     private final Path data;
     private final int port = Programs.freePort();
-    private final String password = UUID.randomUUID().toString();
+    private final boolean kept;
+    private final String password;
 
     Postgres(Setup setup, Path folder) throws IOException {
         binaries = setup.postgresBinaries().orElseGet(() -> Path.of(Programs.run(List.of("pg_config", "--bindir"))));
-        data = folder.resolve("postgres");
-        Path passwordFile = Files.writeString(Files.createTempFile(folder, "password", ""), password);
+        data = setup.keptCluster().orElse(folder.resolve("postgres"));
+        kept = setup.keptCluster().isPresent();
+        if (Files.notExists(data.resolve(PASSWORD_FILE))) {
+            initialize(folder);
+        }
+        password = Files.readString(data.resolve(PASSWORD_FILE)).strip();
+        var settings = new ArrayList<>(List.of(
+                "port=" + port, "listen_addresses='127.0.0.1'", "unix_socket_directories=''", "max_connections=200"));
+        if (setup.statements()) {
+            settings.add("shared_preload_libraries=pg_stat_statements");
+        }
+        settings.addAll(setup.postgresSettings());
+        Files.write(data.resolve("postgresql.auto.conf"), settings);
+        run("pg_ctl", "start", "--log=" + folder.resolve("postgres.log"));
+    }
+
+    private void initialize(Path folder) throws IOException {
+        Path passwordFile = Files.writeString(
+                Files.createTempFile(folder, "password", ""), UUID.randomUUID().toString());
         run(
                 "initdb",
                 "--no-sync",
@@ -28,18 +48,17 @@ final class Postgres implements AutoCloseable {
                 "--auth=scram-sha-256",
                 "--username=" + Database.USER,
                 "--pwfile=" + passwordFile);
-        Files.delete(passwordFile);
-        var settings = new ArrayList<>(List.of(
-                "port=" + port, "listen_addresses='127.0.0.1'", "unix_socket_directories=''", "max_connections=200"));
-        if (setup.statements()) {
-            settings.add("shared_preload_libraries=pg_stat_statements");
-        }
-        settings.addAll(setup.postgresSettings());
-        Files.write(data.resolve("postgresql.conf"), settings, StandardOpenOption.APPEND);
-        run("pg_ctl", "start", "--log=" + folder.resolve("postgres.log"));
+        Files.move(passwordFile, data.resolve(PASSWORD_FILE));
+    }
+
+    Optional<Database> find(String name) {
+        long found = new Database(url("postgres"), password)
+                .number("select count(*) from pg_database where datname = '" + name + "'");
+        return found == 0 ? Optional.empty() : Optional.of(new Database(url(name), password));
     }
 
     Database create(String name) {
+        new Database(url("postgres"), password).execute("drop database if exists " + name);
         new Database(url("postgres"), password).execute("create database " + name);
         return new Database(url(name), password);
     }
@@ -66,7 +85,11 @@ final class Postgres implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        run("pg_ctl", "stop", "--mode=immediate");
-        FileSystemUtils.deleteRecursively(data);
+        if (kept) {
+            run("pg_ctl", "stop", "--mode=fast");
+        } else {
+            run("pg_ctl", "stop", "--mode=immediate");
+            FileSystemUtils.deleteRecursively(data);
+        }
     }
 }

@@ -10,6 +10,7 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -64,6 +65,11 @@ public final class Rig {
         Node node = launchRouse(jar, database, rouseYaml, jvmFlags);
         node.admin().putAgent(Service.SENDER, "{}");
         return new Service(List.of(node), database, node.admin().newKey(Service.SENDER), "vacuum");
+    }
+
+    /** The database of the first Rouse that an earlier run started on this cluster. */
+    public Optional<Database> keptDatabase() {
+        return postgres.find("rouse_0");
     }
 
     /** One more node on a database that Rouse already uses. */

@@ -9,6 +9,7 @@ import java.util.Optional;
  *
  * @param runs the folder under which each run keeps its logs and recordings
  * @param jvmFlags for the JVMs of both sides
+ * @param keptCluster PostgreSQL's data folder, if it outlasts the run
  * @param statements whether PostgreSQL loads pg_stat_statements
  */
 public record Setup(
@@ -17,4 +18,5 @@ public record Setup(
         List<String> jvmFlags,
         Optional<Path> postgresBinaries,
         List<String> postgresSettings,
+        Optional<Path> keptCluster,
         boolean statements) {}

@@ -27,18 +27,6 @@ spring:
     - org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration
     # Its filter runs on every check of a log level, dozens of times in a request.
     - org.springframework.boot.micrometer.metrics.autoconfigure.logging.logback.LogbackMetricsAutoConfiguration
-    # McpController is the transport.
-    - org.springframework.ai.mcp.server.webmvc.autoconfigure.McpServerStatelessWebMvcAutoConfiguration
-  ai.mcp.server:
-    protocol: STATELESS
-    type: ASYNC
-    instructions: >-
-      Rouse carries messages between agents, and you act as the agent whose key you hold. It stores each message, wakes
-      its recipients, retries transient failures, and puts a notice in your inbox about what it could not deliver.
-      Durations need a unit, as in "30s" or "5m". A refusal has a code, and a detail that names the field and the cause.
-      A list goes on while next_cursor is not null.
-    capabilities: {resource: false, prompt: false, completion: false}
-    annotation-scanner.enabled: false
 
 management:
   endpoints.web.exposure.include: health, prometheus

@@ -1,24 +1,24 @@
 package dev.rouse.mcp;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.rouse.access.Caller;
 import dev.rouse.delivery.TraceContext;
 import dev.rouse.problem.Problem;
 import dev.rouse.trigger.SendContext;
 import io.modelcontextprotocol.json.McpJsonDefaults;
-import io.modelcontextprotocol.server.McpStatelessServerHandler;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCRequest;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCResponse;
-import io.modelcontextprotocol.spec.McpStatelessServerTransport;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
+import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestHeader;
@@ -28,17 +28,21 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Passes messages to Spring AI's stateless server. Its own transport would block a request thread for as long as a
- * tool waits, and its route would be tried ahead of every API request.
+ * Passes messages to the {@link ToolServer}. The SDK's own transport would block a request thread for as long as a
+ * tool waits.
  */
 @RestController
-class McpController implements McpStatelessServerTransport {
+class McpController {
     private static final String VERSION_HEADER = "MCP-Protocol-Version";
 
     private static final Pattern LOOPBACK_ORIGIN =
             Pattern.compile("https?://(localhost|127(\\.\\d{1,3}){3}|\\[::1])(:\\d+)?", Pattern.CASE_INSENSITIVE);
 
-    private volatile @Nullable McpStatelessServerHandler server;
+    private final Supplier<ToolServer> server;
+
+    McpController(ObjectProvider<ToolServer> server) {
+        this.server = SingletonSupplier.of(server::getObject);
+    }
 
     @PostMapping("/mcp")
     CompletableFuture<ResponseEntity<Object>> receive(
@@ -61,10 +65,9 @@ class McpController implements McpStatelessServerTransport {
             return CompletableFuture.completedFuture(ResponseEntity.accepted().build());
         }
         JSONRPCRequest request = request(message);
-        if (version != null
-                && !protocolVersions().contains(version)
-                && !request.method().equals(McpSchema.METHOD_INITIALIZE)) {
-            throw Problem.invalid(VERSION_HEADER, "must be one of " + String.join(", ", protocolVersions()));
+        List<String> versions = server.get().protocolVersions();
+        if (version != null && !versions.contains(version) && !request.method().equals(McpSchema.METHOD_INITIALIZE)) {
+            throw Problem.invalid(VERSION_HEADER, "must be one of " + String.join(", ", versions));
         }
         JsonNode meta = message.at("/params/_meta");
         TraceContext trace = meta.path("traceparent").isString()
@@ -77,20 +80,10 @@ class McpController implements McpStatelessServerTransport {
             // The library would make a copy of them that no tool reads.
             message.withObjectProperty("params").putObject("arguments");
         }
-        return Mono.defer(() -> requireNonNull(server).handleRequest(call.asContext(), request))
+        return Mono.defer(() -> server.get().handle(call, request))
                 .onErrorResume(IllegalArgumentException.class, unreadable -> Mono.just(invalidParams(request)))
                 .flatMap(response -> Mono.fromCallable(() -> reply(response)))
                 .toFuture();
-    }
-
-    @Override
-    public void setMcpHandler(McpStatelessServerHandler handler) {
-        server = handler;
-    }
-
-    @Override
-    public Mono<Void> closeGracefully() {
-        return Mono.empty();
     }
 
     private static JSONRPCRequest request(ObjectNode message) {

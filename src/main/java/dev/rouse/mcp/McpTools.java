@@ -24,18 +24,18 @@ import dev.rouse.workflow.api.Workflows;
 import dev.rouse.workflow.plan.WorkflowRequest;
 import dev.rouse.workflow.run.WorkflowState;
 import dev.rouse.workflow.run.WorkflowSummary;
-import io.modelcontextprotocol.json.schema.JsonSchemaValidator.ValidationResponse;
 import io.modelcontextprotocol.server.McpStatelessServerFeatures.AsyncToolSpecification;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
-import org.springframework.ai.mcp.customizer.McpStatelessAsyncServerCustomizer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.core.ResolvableType;
 
 /** Every tool: its arguments, and the service that it calls. Their descriptions are in tools.yaml. */
+@Lazy
 @Configuration(proxyBeanMethods = false)
 @SuppressWarnings("FutureReturnValueIgnored") // Tool awaits a future that an action returns.
 class McpTools {
@@ -155,16 +155,6 @@ class McpTools {
                         Cancel.class,
                         WORKFLOW,
                         (caller, which) -> workflows.cancel(caller, which.id)));
-    }
-
-    @Bean
-    McpStatelessAsyncServerCustomizer rouseServer() {
-        String version = requireNonNullElse(getClass().getPackage().getImplementationVersion(), "unpackaged");
-        // The API's own checks accept every form that REST accepts, and give better messages.
-        // Answers come from the records that their schemas describe, and validating one would take much memory.
-        return server -> server.serverInfo("rouse", version)
-                .validateToolInputs(false)
-                .jsonSchemaValidator((schema, answer) -> ValidationResponse.asValid(""));
     }
 
     private static @Nullable Duration shortened(@Nullable Duration wait) {

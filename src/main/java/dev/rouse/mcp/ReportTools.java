@@ -13,9 +13,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.core.ResolvableType;
 
 /** The tools that end a delivery, as {@code /complete} and {@code /fail} do. */
+@Lazy
 @Configuration(proxyBeanMethods = false)
 class ReportTools {
 

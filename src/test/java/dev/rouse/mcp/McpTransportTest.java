@@ -114,7 +114,7 @@ class McpTransportTest {
                 .map(MatchResult::group)
                 .toList();
 
-        assertThat(named).isEqualTo(rouse.bean(McpController.class).protocolVersions());
+        assertThat(named).isEqualTo(rouse.bean(ToolServer.class).protocolVersions());
         for (String revision : named) {
             String params = json(
                     "{'protocolVersion': '%s', 'capabilities': {}, 'clientInfo': {'name': 'test', 'version': '1'}}",

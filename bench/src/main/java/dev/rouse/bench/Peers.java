@@ -20,9 +20,8 @@ record Peers(Options options, Rig rig, Meter meter) {
                 .filter(workload -> workload != Workload.BATCH || other.isPresent())
                 .map(Workload::option)
                 .toList();
-        List<Workload> workloads = options.names(known).stream()
-                .map(Workload::named)
-                .toList();
+        List<Workload> workloads =
+                options.names(known).stream().map(Workload::named).toList();
         var sides = new LinkedHashMap<String, Service>();
         for (String name : options.sides(List.of(ROUSE, other.isPresent() ? "other" : PEER))) {
             sides.put(

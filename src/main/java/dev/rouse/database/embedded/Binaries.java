@@ -27,6 +27,8 @@ import org.tukaani.xz.XZInputStream;
 record Binaries(Path home) {
     static final String MAJOR_VERSION = "18";
 
+    private static final Set<String> PLATFORMS =
+            Set.of("linux-x86_64", "linux-arm_64", "darwin-x86_64", "windows-x86_64");
     private static final String OS = System.getProperty("os.name");
     private static final String ARCH = System.getProperty("os.arch");
     static final boolean WINDOWS = OS.startsWith("Windows");
@@ -34,7 +36,7 @@ record Binaries(Path home) {
 
     /** Unpacks into the user's cache, or into the data folder for a user who has no home. */
     static synchronized Binaries install(Path dataDir) throws IOException {
-        URL archive = archive();
+        URL archive = archive(OS, ARCH);
         Path cache = cache(dataDir);
         Path home = cache.resolve("postgresql-" + MAJOR_VERSION + "-" + checksum(archive));
         try (var lock = FileChannel.open(cache.resolve("unpack.lock"), CREATE, WRITE)) {
@@ -78,19 +80,24 @@ record Binaries(Path home) {
                 .formatted(program, exitCode, output.strip(), fix, USE_ANOTHER));
     }
 
-    private static URL archive() {
-        String cpu = switch (ARCH) {
+    static URL archive(String os, String arch) {
+        String cpu = switch (arch) {
             case "amd64" -> "x86_64";
             case "aarch64" -> "arm_64";
-            default -> ARCH;
+            default -> arch;
         };
+        String system = os.startsWith("Windows") ? "windows" : os.toLowerCase(Locale.ROOT);
         // The macOS programs are universal binaries.
-        String system = WINDOWS ? "windows" : OS.toLowerCase(Locale.ROOT);
-        String platform = OS.startsWith("Mac") ? "darwin-x86_64" : system + "-" + cpu;
+        String platform = os.startsWith("Mac") ? "darwin-x86_64" : system + "-" + cpu;
+        if (!PLATFORMS.contains(platform)) {
+            throw new EmbeddedPostgresException(
+                    "Rouse has no embedded database for %s on %s: %s.".formatted(os, arch, USE_ANOTHER));
+        }
         URL archive = Binaries.class.getResource("/postgres-" + platform + ".txz");
         if (archive == null) {
             throw new EmbeddedPostgresException(
-                    "Rouse has no embedded database for " + OS + " on " + ARCH + ": " + USE_ANOTHER + ".");
+                    "This jar was built on another platform, and has no embedded database for %s on %s. Build it here, or anywhere with ./mvnw -Pall-platforms package, or %s."
+                            .formatted(os, arch, USE_ANOTHER));
         }
         return archive;
     }

@@ -64,14 +64,18 @@ public class AttemptTokens implements Credentials {
         return mint(delivery, AGENT_KEY);
     }
 
+    /** The attempt that a genuine token names, whether or not it still runs. */
+    public Optional<Caller.AttemptId> attemptOf(String token) {
+        return verify(TOKEN.matcher(token));
+    }
+
     @Override
     public Optional<Caller> identify(String key) {
         Matcher token = TOKEN.matcher(key);
-        if (!token.matches() || !Secrets.same(token.group("mac"), mac(token.group("claims")))) {
+        Caller.AttemptId attempt = verify(token).orElse(null);
+        if (attempt == null) {
             return Optional.empty();
         }
-        var attempt =
-                new Caller.AttemptId(UUID.fromString(token.group("delivery")), Integer.parseInt(token.group("serial")));
         Agent agent = agents.get(Ids.recipientOf(attempt.deliveryId()));
         if (token.group("role").equals(REPORTS_ONLY) || agent.deleted() || !stillRuns(attempt)) {
             return Optional.of(new Caller(Caller.Role.REPORTER, agent.id(), agent.name(), attempt));
@@ -82,6 +86,13 @@ public class AttemptTokens implements Credentials {
     private boolean stillRuns(Caller.AttemptId attempt) {
         return open.isRunning(attempt)
                 || ((attempts.contains(attempt) || remote.mayStillRun(attempt)) && events.succeeded(attempt));
+    }
+
+    private Optional<Caller.AttemptId> verify(Matcher token) {
+        return token.matches() && Secrets.same(token.group("mac"), mac(token.group("claims")))
+                ? Optional.of(new Caller.AttemptId(
+                        UUID.fromString(token.group("delivery")), Integer.parseInt(token.group("serial"))))
+                : Optional.empty();
     }
 
     private String mint(OpenDelivery delivery, String role) {

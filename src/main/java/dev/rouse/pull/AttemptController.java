@@ -3,7 +3,9 @@ package dev.rouse.pull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rouse.access.Caller;
+import dev.rouse.json.Checks;
 import dev.rouse.json.RawJson;
+import dev.rouse.paging.Page;
 import dev.rouse.transport.Attempt;
 import dev.rouse.transport.Call;
 import dev.rouse.web.ReplyMemory;
@@ -12,6 +14,7 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
@@ -27,15 +30,19 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api/v1")
 class AttemptController {
 
+    private static final int DEFAULT_LIMIT = 50;
+
     record Completion(@Nullable RawJson result) {}
 
     private final Claims claims;
     private final AttemptReports reports;
+    private final BatchReports batches;
     private final ReplyMemory memory;
 
-    AttemptController(Claims claims, AttemptReports reports, ReplyMemory memory) {
+    AttemptController(Claims claims, AttemptReports reports, BatchReports batches, ReplyMemory memory) {
         this.claims = claims;
         this.reports = reports;
+        this.batches = batches;
         this.memory = memory;
     }
 
@@ -48,10 +55,29 @@ class AttemptController {
             @RequestParam @Nullable Duration wait,
             HttpServletRequest request)
             throws IOException {
-        return claims.claim(
-                        caller, name, runner, wait, memory.leaseFor(request), new DisconnectDetector(request)::hungUp)
-                .thenApply(claimed -> claimed.map(AttemptController::hand)
-                        .orElseGet(() -> ResponseEntity.noContent().build()));
+        return claimUpTo(1, caller, name, runner, wait, request)
+                .thenApply(claimed ->
+                        claimed.isEmpty() ? ResponseEntity.noContent().build() : hand(claimed.get(0)));
+    }
+
+    @Operation(summary = "Claim up to 500 of a pull agent's deliveries")
+    @PostMapping("/agents/{name}/claim/batch")
+    CompletableFuture<Page<ClaimedCall>> claimBatch(
+            Caller caller,
+            @PathVariable String name,
+            @RequestParam @Nullable Integer limit,
+            @RequestParam @Nullable Duration wait,
+            HttpServletRequest request)
+            throws IOException {
+        Checks.between("limit", limit, 1, CommitQueue.MAX_ATTEMPTS);
+        return claimUpTo(requireNonNullElse(limit, DEFAULT_LIMIT), caller, name, null, wait, request)
+                .thenApply(claimed -> new Page<>(claimed, null).map(ClaimedCall::of));
+    }
+
+    @Operation(summary = "Report on up to 500 attempts of an agent, each of which is answered by itself")
+    @PostMapping("/agents/{name}/report/batch")
+    Page<ReportAnswer> reportBatch(Caller caller, @PathVariable String name, @RequestBody ReportBatch batch) {
+        return new Page<>(batches.take(caller, name, batch), null);
     }
 
     @Operation(summary = "Say that the attempt is still at work (attempt token)")
@@ -72,6 +98,18 @@ class AttemptController {
     AttemptReported fail(
             Caller caller, @PathVariable String id, @RequestBody(required = false) @Nullable FailureReport report) {
         return reports.fail(caller, id, requireNonNullElse(report, FailureReport.EMPTY));
+    }
+
+    private CompletableFuture<List<Attempt>> claimUpTo(
+            int limit,
+            Caller caller,
+            String name,
+            @Nullable RunnerKind runner,
+            @Nullable Duration wait,
+            HttpServletRequest request)
+            throws IOException {
+        var claimer = new Claimer(limit, memory.leaseFor(request));
+        return claims.claim(caller, name, runner, wait, claimer, new DisconnectDetector(request)::hungUp);
     }
 
     private static ResponseEntity<Call> hand(Attempt attempt) {

@@ -14,8 +14,6 @@ import dev.rouse.delivery.queue.Events;
 import dev.rouse.delivery.queue.MergedDeliveries;
 import dev.rouse.delivery.queue.OpenDeliveries;
 import dev.rouse.delivery.queue.Triggers;
-import dev.rouse.delivery.settlement.Settlement;
-import dev.rouse.delivery.settlement.Transition;
 import dev.rouse.failure.Output;
 import dev.rouse.failure.Verdict;
 import dev.rouse.failure.classifier.Classifier;
@@ -24,10 +22,12 @@ import dev.rouse.json.Json;
 import dev.rouse.json.RawJson;
 import dev.rouse.manual.Answers;
 import dev.rouse.problem.Problem;
+import dev.rouse.pull.AttemptEndings.Ending;
 import dev.rouse.template.When;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -38,7 +38,7 @@ public class AttemptReports {
 
     private final OpenDeliveries open;
     private final Answers answers;
-    private final Settlement settlement;
+    private final AttemptEndings endings;
     private final Events events;
     private final Triggers triggers;
     private final MergedDeliveries merged;
@@ -49,7 +49,7 @@ public class AttemptReports {
     AttemptReports(
             OpenDeliveries open,
             Answers answers,
-            Settlement settlement,
+            AttemptEndings endings,
             Events events,
             Triggers triggers,
             MergedDeliveries merged,
@@ -58,7 +58,7 @@ public class AttemptReports {
             DatabaseClock clock) {
         this.open = open;
         this.answers = answers;
-        this.settlement = settlement;
+        this.endings = endings;
         this.events = events;
         this.triggers = triggers;
         this.merged = merged;
@@ -69,7 +69,12 @@ public class AttemptReports {
 
     AttemptReported heartbeat(Caller caller, String deliveryId) {
         Caller.AttemptId attempt = attemptOf(caller, deliveryId);
-        if (!open.heartbeat(attempt)) {
+        return heard(attempt, open.heartbeat(Set.of(attempt)));
+    }
+
+    /** The answer to a heartbeat. */
+    static AttemptReported heard(Caller.AttemptId attempt, Set<Caller.AttemptId> running) {
+        if (!running.contains(attempt)) {
             throw over();
         }
         return new AttemptReported(attempt.deliveryId(), State.RUNNING);
@@ -86,10 +91,7 @@ public class AttemptReports {
                             : new Outcome.Succeeded(delivery, result, false));
         }
         Caller.AttemptId attempt = attemptOf(caller, deliveryId);
-        return settle(attempt, delivery -> completion(delivery, result))
-                .or(() -> events.succeeded(attempt) ? Optional.of(State.DELIVERED) : Optional.empty())
-                .map(state -> new AttemptReported(attempt.deliveryId(), state))
-                .orElseThrow(AttemptReports::over);
+        return ended(attempt, true, settle(completing(attempt, result)));
     }
 
     public AttemptReported fail(Caller caller, String deliveryId, FailureReport report) {
@@ -98,9 +100,22 @@ public class AttemptReports {
                     caller, plain(report.error()), plain(report.errorType()), plain(report.errorCode()));
             return answer(caller, deliveryId, report, delivery -> new Outcome.Failed(delivery, refusal));
         }
-        Output said = Output.of(Json.write(report));
         Caller.AttemptId attempt = attemptOf(caller, deliveryId);
-        return settle(attempt, delivery -> failure(delivery, said))
+        return ended(attempt, false, settle(failing(attempt, report)));
+    }
+
+    Ending completing(Caller.AttemptId attempt, @Nullable RawJson result) {
+        return new Ending(attempt, delivery -> completion(delivery, result));
+    }
+
+    Ending failing(Caller.AttemptId attempt, FailureReport report) {
+        return new Ending(attempt, delivery -> failure(delivery, Output.of(Json.write(report))));
+    }
+
+    /** The answer to a report of an attempt's end. That of a success may be repeated. */
+    AttemptReported ended(Caller.AttemptId attempt, boolean success, AttemptEndings.Result result) {
+        return result.stateOrThrow()
+                .or(() -> success && events.succeeded(attempt) ? Optional.of(State.DELIVERED) : Optional.empty())
                 .map(state -> new AttemptReported(attempt.deliveryId(), state))
                 .orElseThrow(AttemptReports::over);
     }
@@ -140,15 +155,11 @@ public class AttemptReports {
 
     /** Empty if the attempt is over. */
     public Optional<State> settle(Caller.AttemptId attempt, Function<OpenDelivery, Outcome> outcome) {
-        List<Outcome> outcomes = open.find(List.of(attempt.deliveryId())).stream()
-                .filter(delivery -> delivery.state() == State.RUNNING
-                        && delivery.attemptId().equals(attempt))
-                .map(outcome)
-                .toList();
-        return pools.asDispatch(() -> settlement.settleFromOutside(outcomes)).stream()
-                .filter(transition -> transition.delivery().id().equals(attempt.deliveryId()))
-                .findFirst()
-                .map(Transition::state);
+        return settle(new Ending(attempt, outcome)).stateOrThrow();
+    }
+
+    private AttemptEndings.Result settle(Ending ending) {
+        return endings.settle(List.of(ending)).get(0);
     }
 
     public static Caller.AttemptId attemptOf(Caller caller, String deliveryId) {

@@ -9,7 +9,6 @@ import dev.rouse.agent.hold.Probe;
 import dev.rouse.agent.policy.Budget;
 import dev.rouse.agent.policy.Merge;
 import dev.rouse.cluster.Membership;
-import dev.rouse.concurrent.MemoryBudget.Lease;
 import dev.rouse.database.AdvisoryLocks;
 import dev.rouse.database.AfterCommit;
 import dev.rouse.database.ConnectionPools;
@@ -29,17 +28,19 @@ import dev.rouse.dispatch.AttemptFactory;
 import dev.rouse.problem.Problem;
 import dev.rouse.transport.Attempt;
 import dev.rouse.web.LongPolls;
-import dev.rouse.web.ReplyMemory;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Iterator;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -64,8 +65,9 @@ class Claims {
         }
     }
 
-    private final LoadingCache<Claimant, ClaimQueue> queues =
-            Caffeine.newBuilder().weakValues().build(claimant -> new ClaimQueue());
+    private final LoadingCache<Claimant, CommitQueue<Claimer, List<Attempt>>> queues = Caffeine.newBuilder()
+            .weakValues()
+            .build(claimant -> new CommitQueue<>(claimers -> claimNow(claimant, claimers)));
     private final Agents agents;
     private final DueDeliveries dueDeliveries;
     private final CallPlanner planner;
@@ -115,15 +117,16 @@ class Claims {
     }
 
     /**
-     * @param memory for the reply; a large message is not handed out while there is none
+     * A large message is not handed out while there is no memory for it.
+     *
      * @param hungUp whether the claimer has gone, and so must not be given an attempt
      */
-    CompletableFuture<Optional<Attempt>> claim(
+    CompletableFuture<List<Attempt>> claim(
             Caller caller,
             String name,
             @Nullable RunnerKind runner,
             @Nullable Duration wait,
-            Lease memory,
+            Claimer claimer,
             BooleanSupplier hungUp) {
         Agent agent = agents.requireOwn(caller, name);
         if (!agent.pulls()) {
@@ -140,31 +143,33 @@ class Claims {
                             .formatted(
                                     agent.name(), budget.describe(), budget.usd() != null ? "its cost" : "its tokens"));
         });
-        Supplier<Optional<Attempt>> claim = () -> hungUp.getAsBoolean()
-                ? Optional.empty()
-                : queues.get(claimant).claim(memory, claimers -> claimNow(claimant, claimers));
+        Supplier<List<Attempt>> claim =
+                () -> hungUp.getAsBoolean() ? List.of() : queues.get(claimant).submit(claimer, claimer.limit());
         return longPolls.await(
                 caller.keyCheck(),
                 new PollTopics.Work(agent.id()),
                 wait,
                 claim,
-                claimed -> claimed.isPresent() || hungUp.getAsBoolean());
+                claimed -> !claimed.isEmpty() || hungUp.getAsBoolean());
     }
 
-    private List<Attempt> claimNow(Claimant claimant, List<Lease> claimers) {
+    private List<List<Attempt>> claimNow(Claimant claimant, List<Claimer> claimers) {
         // The server may stop before the answer is sent.
         if (membership.isDraining()) {
-            return List.of();
+            return nothingFor(claimers);
         }
         Instant opensAt = agentOf(claimant).hold().first().admitsAt();
         if (opensAt == null || opensAt.isAfter(clock.instant())) {
-            return List.of();
+            return nothingFor(claimers);
         }
         // Most claims find nothing due, and need no lock to learn that.
-        return pools.asDispatch(() -> next(agentOf(claimant), Admission.open(claimers.size()))
-                        .isEmpty()
-                ? List.of()
+        return pools.asDispatch(() -> next(agentOf(claimant), Admission.open(1)).isEmpty()
+                ? nothingFor(claimers)
                 : StalePlanException.replanning(() -> transactions.inTransaction(() -> start(claimant, claimers))));
+    }
+
+    private static List<List<Attempt>> nothingFor(List<Claimer> claimers) {
+        return Collections.nCopies(claimers.size(), List.of());
     }
 
     private Agent agentOf(Claimant claimant) {
@@ -182,34 +187,41 @@ class Claims {
                 : agent;
     }
 
-    private List<Attempt> start(Claimant claimant, List<Lease> claimers) {
+    private List<List<Attempt>> start(Claimant claimant, List<Claimer> claimers) {
         Agent agent = agentOf(claimant);
         locks.lock("claim", agent.id());
         Admission admission = admissions.of(agent, clock.instant());
         // The agent may have changed while the claim waited.
         if (!agent.pulls() || claimant.unreportedBudget(agent).isPresent() || admission.slots() == 0) {
-            return List.of();
+            return nothingFor(claimers);
         }
-        Iterator<Lease> memory = claimers.iterator();
-        List<PlannedCall> fitting = next(agent, admission.atMost(claimers.size())).stream()
-                .takeWhile(call -> ReplyMemory.tryReserve(memory.next(), call.size()))
-                .toList();
-        List<StartedCall> started = calls.start(fitting, starter);
-        AfterCommit.run(() -> {}, () -> started.forEach(each -> unanswered.add(each.delivery())));
-        List<Attempt> begun =
-                started.stream().map(each -> attempts.begin(agent, each)).toList();
+        List<List<PlannedCall>> shares =
+                Claimer.share(next(agent, admission.atMost(Claimer.wantedBy(claimers))), claimers);
+        List<StartedCall> started =
+                calls.start(shares.stream().flatMap(List::stream).toList(), starter);
+        AfterCommit.run(
+                () -> {},
+                () -> unanswered.add(started.stream().map(StartedCall::delivery).toList()));
+        Map<UUID, Attempt> begun = new HashMap<>();
+        started.forEach(each -> begun.put(each.delivery().id(), attempts.begin(agent, each)));
         if (claimant.runner() != null) {
-            begun.forEach(runs::add);
+            begun.values().forEach(runs::add);
         }
-        // Deliveries that were chosen for several claimers may have merged into one call.
-        boolean tookOthers = started.size() < claimers.size()
-                && started.stream().anyMatch(call -> !call.earlier().isEmpty());
-        return tookOthers
-                ? Stream.concat(
-                                begun.stream(),
-                                start(claimant, claimers.subList(started.size(), claimers.size())).stream())
-                        .toList()
-                : begun;
+        List<List<Attempt>> answers = new ArrayList<>();
+        shares.forEach(share -> answers.add(share.stream()
+                .map(call -> begun.get(call.id()))
+                .filter(Objects::nonNull)
+                .toList()));
+        // Deliveries that were chosen for several claimers may have merged into one call, and left the last with none.
+        if (started.stream().anyMatch(call -> !call.earlier().isEmpty())) {
+            while (answers.get(answers.size() - 1).isEmpty()) {
+                answers.remove(answers.size() - 1);
+            }
+            if (answers.size() < claimers.size()) {
+                answers.addAll(start(claimant, claimers.subList(answers.size(), claimers.size())));
+            }
+        }
+        return answers;
     }
 
     /** Reads past the deliveries that wait for their thread or for quiet, for as long as each reading sets some aside. */

@@ -9,6 +9,7 @@ import dev.rouse.delivery.queue.OpenDeliveries;
 import dev.rouse.delivery.settlement.Settlement;
 import java.util.List;
 import java.util.Queue;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.springframework.stereotype.Component;
 
@@ -16,7 +17,7 @@ import org.springframework.stereotype.Component;
 @Component
 class UnansweredClaims {
 
-    private final Queue<OpenDelivery> attempts = new ConcurrentLinkedQueue<>();
+    private final Queue<List<OpenDelivery>> claims = new ConcurrentLinkedQueue<>();
     private final OpenDeliveries open;
     private final Settlement settlement;
     private final RetryingTransactions transactions;
@@ -30,21 +31,22 @@ class UnansweredClaims {
         this.loop = jobs.every(BackgroundLoop.UNTIL_WOKEN, "unanswered-claims", this::giveBackNext);
     }
 
-    void add(OpenDelivery attempt) {
-        attempts.add(attempt);
+    void add(List<OpenDelivery> attempts) {
+        claims.add(attempts);
         loop.wake();
     }
 
     private boolean giveBackNext() {
-        OpenDelivery attempt = attempts.peek();
-        if (attempt == null) {
+        List<OpenDelivery> attempts = claims.peek();
+        if (attempts == null) {
             return false;
         }
+        List<UUID> ids = attempts.stream().map(OpenDelivery::id).toList();
         // After a rollback another claim may have the same serial, but not the same start time.
-        transactions.inTransaction(() -> settlement.settleFromOutside(open.lock(List.of(attempt.id())).stream()
-                .filter(attempt::equals)
+        transactions.inTransaction(() -> settlement.settleFromOutside(open.lock(ids).stream()
+                .filter(attempts::contains)
                 .map(Outcome.Unsent::new)
                 .toList()));
-        return attempts.remove(attempt);
+        return claims.remove(attempts);
     }
 }

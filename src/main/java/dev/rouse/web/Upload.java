@@ -74,7 +74,8 @@ final class Upload implements Content.Sink {
         boolean isHook = path.contains("/hooks/") && !path.contains("/api/v1/");
         // Escaping can make a runner's result or output several times as long.
         boolean fromRunner = path.endsWith("/run/end") || path.endsWith("/run/progress");
-        return isHook || fromRunner || path.endsWith("/triggers/batch") ? LARGE_LIMIT : MIB;
+        boolean isBatch = path.endsWith("/triggers/batch") || path.endsWith("/report/batch");
+        return isHook || fromRunner || isBatch ? LARGE_LIMIT : MIB;
     }
 
     void start() {

@@ -147,6 +147,22 @@ claim:
   replies: {200: The work to do., 204: "There is nothing to do, or `wait` ran out."}
   problems: [not_a_pull_agent, forbidden]
   parameters: {runner: "Only for a runner, which must then begin the attempt within 30 s. With `cli` or `cli_with_cost`, messages are merged by default. A `budget` in tokens needs one of those, and one in usd the latter."}
+claimBatch:
+  description: >-
+    Starts an attempt for each item, as far as the agent's `concurrency`, rate limit and holds allow. It answers as soon
+    as it has one. The list ends early at 4 MiB of messages, or when memory is short.
+  replies: {200: "The work to do; none if there is nothing to do, or `wait` ran out. `next_cursor` is always null."}
+  problems: [not_a_pull_agent, forbidden]
+  parameters: {limit: "The most calls to claim, from 1 to 500. By default 50."}
+reportBatch:
+  description: For the agent itself or the admin. A report that is refused changes nothing for the others. Repeating the request is harmless.
+  replies: {200: "An answer for each report, in the order sent. `next_cursor` is always null."}
+  body: ReportBatch
+  example:
+    reports:
+      - {attempt_token: rouse_attempt_…, type: complete, result: {approved: true}}
+      - {attempt_token: rouse_attempt_…, type: fail, failure: {error: The workspace is locked, retryable: true}}
+      - {attempt_token: rouse_attempt_…, type: heartbeat}
 heartbeat:
   replies: {200: The attempt has another `heartbeat_timeout`.}
   problems: &reporting [forbidden, attempt_over]

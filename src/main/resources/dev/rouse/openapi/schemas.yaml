@@ -98,6 +98,21 @@ written:
     type: object
     description: A JSON merge patch of an `AgentSpec`. Objects are merged, other values replace, and null removes a field.
     additionalProperties: true
+  ReportBatch:
+    type: object
+    required: [reports]
+    additionalProperties: false
+    properties:
+      reports: {type: array, items: {$ref: "#/components/schemas/Report"}, description: "Up to 500 reports, of 1 MiB each and 8 MiB in all."}
+  Report:
+    type: object
+    required: [attempt_token, type]
+    additionalProperties: false
+    properties:
+      attempt_token: {type: string, description: The token that came with the call.}
+      type: {type: string, enum: [heartbeat, complete, fail], description: Which of the single reports it stands for.}
+      result: {description: "Only with `complete`. Any JSON, which becomes the delivery's result."}
+      failure: {$ref: "#/components/schemas/FailureEnvelope", description: Only with `fail`. What would be the body of `/fail`.}
   FailureEnvelope:
     type: object
     description: A failure as a recipient states it. In a reply or a command's output, `success` is required. `/fail` refuses other fields at the top.
@@ -449,12 +464,30 @@ derived:
   Call:
     description: What a recipient is given.
     fields:
-      idempotency_key: The same on every attempt and manual retry.
-      earlier: The messages that are merged into this call, oldest first.
+      idempotency_key: &sameKey The same on every attempt and manual retry.
+      earlier: &earlier The messages that are merged into this call, oldest first.
       attempt_token: The bearer key for heartbeat, complete and fail. Only for claimed and async attempts.
     examples:
       - {delivery_id: *deliveryId, trigger_id: *triggerId, idempotency_key: *deliveryId, attempt: 2, max_attempts: 3,
          last_error: {category: network, message: socket hang up}, from: wren, to: lumen, <<: *message}
+  ClaimedCall:
+    description: A call, with its sender's trace context.
+    fields:
+      idempotency_key: *sameKey
+      earlier: *earlier
+      attempt_token: The bearer key for heartbeat, complete and fail, and what names the attempt in a batch of reports.
+    examples:
+      - {delivery_id: *deliveryId, trigger_id: *triggerId, idempotency_key: *deliveryId, attempt: 1, max_attempts: 3,
+         last_error: null, from: wren, to: lumen, attempt_token: rouse_attempt_…, <<: *message}
+  ReportAnswer:
+    description: What one report of a batch would have been answered by itself.
+    fields:
+      status: 200 if it was taken. Otherwise the HTTP status of the problem, such as 409 for an attempt that is over.
+      id: The delivery's id. Absent if the report could not be read, or its token is not this agent's.
+      state: Where the delivery stands, if the report was taken.
+      code: The problem's code, if it was refused.
+      detail: The field and the cause, if it was refused.
+    examples: [{status: 200, id: *deliveryId, state: delivered}]
   CallLastError:
     fields: {message: The line that decided the category.}
   AttemptCompletion:

@@ -16,6 +16,8 @@ import dev.rouse.testing.TestDatabase;
 import dev.rouse.testing.TestRouse;
 import dev.rouse.testing.WithSender;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -106,6 +108,23 @@ class LostAcknowledgementTest extends WithSender {
                 .json();
         assertThat(text(call, "/delivery_id")).isEqualTo(id);
         assertThat(call.path("attempt").asInt()).isOne();
+    }
+
+    @Test
+    void aBatchClaimStrandsNoDelivery() {
+        String worker = admin.newAgent(json("{'transport': {'type': 'pull'}, 'rerun': 'never'}"));
+        List<String> ids = List.of(send(worker), send(worker), send(worker));
+        Supplier<Api.Reply> claim = () -> admin.post("agents/" + worker + "/claim/batch");
+        List<JsonNode> calls = new ArrayList<>(
+                losingCommitOf("rouse claim", claim).json().path("items").values());
+
+        Eventually.await().until(() -> {
+            calls.addAll(claim.get().json().path("items").values());
+            return calls.size() >= ids.size();
+        });
+
+        assertThat(calls).map(call -> text(call, "/delivery_id")).containsExactlyInAnyOrderElementsOf(ids);
+        assertThat(calls).allMatch(call -> call.path("attempt").asInt() == 1);
     }
 
     private static Api.Reply losingCommitOf(String text, Supplier<Api.Reply> call) {

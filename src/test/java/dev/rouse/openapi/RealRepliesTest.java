@@ -29,6 +29,7 @@ class RealRepliesTest {
         readAndMend();
         runAWorkflow();
         serveAsARunner();
+        serveInBatches();
         manageSources();
         call(admin, "deleteAgent", 204, lumen);
 
@@ -60,7 +61,7 @@ class RealRepliesTest {
             }
             boolean forbids = operation.node().path("responses").has("403");
             if (unknown.length > 0) {
-                call(wren, id, forbids && !id.matches("claim|.*(Delivery|Workflow|Output)") ? 403 : 404, unknown);
+                call(wren, id, forbids && !id.matches("claim.*|.*(Delivery|Workflow|Output)") ? 403 : 404, unknown);
             } else if (operation.path().contains("/admin/")) {
                 call(wren, id, 403);
             }
@@ -176,6 +177,17 @@ class RealRepliesTest {
         call(runner, "endRun", 200, id);
         call(runner, "beginRun", 409, id);
         call(admin, "reload", 200);
+    }
+
+    private void serveInBatches() {
+        String agent = admin.newAgent(json("{'transport': {'type': 'pull'}}"));
+        wren.send(json("{'to': '%s'}", agent));
+        String token = call(admin, "claimBatch", 200, agent, "wait=30s")
+                .at("/items/0/attempt_token")
+                .asString();
+        String report = json("{'attempt_token': '%s', 'type': 'complete'}", token);
+        call(admin, "reportBatch", 200, agent);
+        description.call(admin, "reportBatch", 200, json("{'reports': [%s]}", report), agent);
     }
 
     private void manageSources() {

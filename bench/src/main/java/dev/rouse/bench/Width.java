@@ -48,9 +48,9 @@ final class Width {
         cases.put("payload", () -> vary("payloads of %,d bytes", n -> new Load().payloadBytes(n), 6_554, 65_536));
         cases.put("connections", () -> vary("connections: %,d", n -> new Load().connections(n), 1, 512));
         cases.put("slow", () -> vary("%,d agents that take 1 s, 16 at once", Width::slowAgents, 20, 200));
-        cases.put("commands", () -> backlogs("%,d commands", commands, 2_000));
+        cases.put("commands", this::commands);
         cases.put("printing", () -> new Printing(options, meter, service(), findings).run());
-        cases.put("pull", () -> backlogs("%,d pulled", new Pulls(), 10_000));
+        cases.put("pull", this::pull);
         cases.put("for-each", () -> new Workflows(options, service(), findings).forEach());
         cases.put("chain", () -> new Workflows(options, service(), findings).chain());
         cases.put("hooks", this::hooks);
@@ -115,7 +115,26 @@ final class Width {
         return rate;
     }
 
-    private void backlogs(String name, Backlog backlog, int large) throws IOException {
+    private void commands() throws IOException {
+        // Before and after, since the machine's speed drifts.
+        service();
+        double before = commands.bareRate(options.measuringTime().dividedBy(2));
+        double rate = backlogs("%,d commands", commands, 2_000);
+        double bare = (before + commands.bareRate(options.measuringTime().dividedBy(2))) / 2;
+        findings.add("bare ProcessBuilder loop", bare, "commands/s");
+        findings.add("commands", rate, "deliveries/s", rate / bare, "the bare loop");
+    }
+
+    private void pull() throws IOException {
+        double plain = plainRate(Workload.ONE);
+        double single = backlogs("%,d pulled singly", new Pulls(16, 1), 10_000);
+        double batched = backlogs("%,d pulled in batches of 100", new Pulls(4, 100), 50_000);
+        findings.add("pull, singly", single, "deliveries/s", single / plain, "plain one");
+        findings.add("pull, in batches of 100", batched, "deliveries/s", batched / plain, "plain one");
+    }
+
+    /** Answers the rate at the large size. */
+    private double backlogs(String name, Backlog backlog, int large) throws IOException {
         int size = options.scaled(large);
         int small = Math.max(1, size / 10);
         long warmAt = Time.now() + options.warmup().toNanos() / 2;
@@ -126,6 +145,7 @@ final class Width {
         double rate = backlog.workOff(name.formatted(size), meter, service(), size);
         findings.add(name.formatted(small), smallRate, "deliveries/s");
         findings.add(name.formatted(size), rate, "deliveries/s", rate / smallRate, "the small size");
+        return rate;
     }
 
     private void hooks() throws IOException {

@@ -11,9 +11,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
@@ -125,15 +128,22 @@ public class OpenDeliveries {
     /** Runs the pending retries among these now, and returns their ids. */
     public List<UUID> retryNow(Collection<UUID> ids) {
         return change(ids, row -> row.is(State.RETRYING), row -> {
-            row.makeDue(clock.instant());
-            signals.send(Signals.Kind.WORK, List.of(row.recipientId()));
-        });
+                    row.makeDue(clock.instant());
+                    signals.send(Signals.Kind.WORK, List.of(row.recipientId()));
+                })
+                .map(OpenDeliveryRow::id)
+                .toList();
     }
 
-    /** False if the attempt is over. */
-    public boolean heartbeat(Caller.AttemptId attempt) {
-        return !change(List.of(attempt.deliveryId()), row -> row.runs(attempt), row -> row.heartbeat(clock.instant()))
-                .isEmpty();
+    /** Returns those among these attempts that still run. */
+    public Set<Caller.AttemptId> heartbeat(Set<Caller.AttemptId> attempts) {
+        List<UUID> ids = attempts.stream().map(Caller.AttemptId::deliveryId).toList();
+        return change(
+                        ids,
+                        row -> row.is(State.RUNNING) && attempts.contains(row.attemptId()),
+                        row -> row.heartbeat(clock.instant()))
+                .map(OpenDeliveryRow::attemptId)
+                .collect(Collectors.toSet());
     }
 
     /** Cuts short up to {@code limit} backoffs of an agent that has recovered. */
@@ -158,13 +168,13 @@ public class OpenDeliveries {
                 """).param(asleep.toMillis()).update();
     }
 
-    private List<UUID> change(
+    private Stream<OpenDeliveryRow> change(
             Collection<UUID> ids, Predicate<OpenDeliveryRow> which, Consumer<OpenDeliveryRow> change) {
         return transactions.inTransaction(() -> {
             List<OpenDeliveryRow> chosen =
                     rows.findLockedByIdInOrderById(ids).stream().filter(which).toList();
             chosen.forEach(change);
-            return chosen.stream().map(OpenDeliveryRow::id).toList();
+            return chosen.stream();
         });
     }
 

@@ -39,8 +39,12 @@ class OpenDeliveryRow {
         return recipientId;
     }
 
+    Caller.AttemptId attemptId() {
+        return new Caller.AttemptId(id, serial);
+    }
+
     boolean runs(Caller.AttemptId attempt) {
-        return is(State.RUNNING) && new Caller.AttemptId(id, serial).equals(attempt);
+        return is(State.RUNNING) && attemptId().equals(attempt);
     }
 
     boolean is(State wanted) {

@@ -96,7 +96,7 @@ class RunnerReports {
     }
 
     RunStatus progress(Caller.AttemptId attempt, RunProgress progress) {
-        boolean running = open.heartbeat(attempt);
+        boolean running = open.heartbeat(Set.of(attempt)).contains(attempt);
         if (!progress.output().isEmpty() || progress.sessionId() != null) {
             runs.find(attempt).ifPresent(run -> {
                 output.add(run.claim().delivery(), progress.output());

@@ -42,6 +42,9 @@ final class Reads {
             /deliveries?from={agent}
             /deliveries?category=invalid
             /deliveries?category=auth
+            /deliveries?category=invalid&from=system
+            /deliveries?category=capacity&to={recent}
+            /deliveries?from=system&state=delivered
             /deliveries?thread_key={thread}
             /deliveries?since={past}
             /deliveries?until={past}
@@ -53,7 +56,6 @@ final class Reads {
             /deliveries?q={trigger}
             /deliveries?q=nowhere+to+be+found
             /deliveries?q=review
-            /deliveries/{delivery}/output
             /workflows
             /workflows/{workflow}
             /workflows/{workflow}/tasks/each/instances
@@ -68,6 +70,8 @@ final class Reads {
             /activity?type=trigger_failed
             /activity?type=agent_held
             /activity?agent={agent}&type=trigger_failed
+            /activity?agent={recent}&type=trigger_failed
+            /activity?agent={recent}&type=trigger_retry
             """;
     private static final String BY_THE_ADMIN = """
             /agents/{agent}/inbox
@@ -84,6 +88,7 @@ final class Reads {
             /admin/retries?category=network
             /admin/summary
             /agents/{agent}/usage
+            /deliveries/{delivery}/output
             /schedules
             /schedules/report-0
             /hooks
@@ -96,7 +101,6 @@ final class Reads {
             /ui/deliveries?q={source}
             /ui/deliveries?q={delivery}
             /ui/deliveries?q=nowhere+to+be+found
-            /ui/failed?q={source}
             /ui/failed?q=nowhere+to+be+found
             /ui/failed?from=sender
             /ui/failed?to={recent}
@@ -105,8 +109,13 @@ final class Reads {
             /ui/retries?q=nowhere+to+be+found
             /ui/bulk/retry?state=failed
             /ui/bulk/retry?state=failed&to={agent}
+            /ui/bulk/retry?state=failed&from=sender
+            /ui/bulk/retry?state=delivered
             /ui/bulk/retry?state=retrying
+            /ui/bulk/cancel?state=queued
             /ui/bulk/cancel?state=retrying
+            /ui/bulk/cancel?state=retrying&all=true
+            /ui/bulk/retry?state=failed&all=true
             /ui/bulk/cancel?state=retrying&to={agent}
             """;
 

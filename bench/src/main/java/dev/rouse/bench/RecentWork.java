@@ -41,9 +41,10 @@ record RecentWork(Options options, Service service) {
         }
         try (var recipient = new ObligingRecipient()) {
             IntStream.range(0, AGENTS).forEach(i -> recipient.serve(service.admin(), "recent-" + i));
+            addWorkflows();
+            awaitOutcomes();
             addMessages();
             addQuestions();
-            addWorkflows();
             IntStream.range(0, MORE_THAN_A_PAGE).forEach(this::addScheduleAndHook);
             awaitOutcomes();
         }

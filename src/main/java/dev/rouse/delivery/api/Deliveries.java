@@ -168,11 +168,14 @@ public class Deliveries {
         List<Integer> to = filter.to() == null ? null : agents.everNamed(filter.to());
         List<Integer> from = filter.from() == null ? null : agents.everNamed(filter.from());
         boolean usualType = Message.DEFAULT_TYPE.equals(filter.type());
+        State state = filter.state();
+        boolean undelivered = state != null && !state.isOpen() && state != State.DELIVERED;
         return new Listing(filter.sources(), order)
                 .whereAgent("recipient_id", to)
                 .whereEither("recipient_id", "sender_id", caller.scopeBeside(to, from))
                 .whereAgent("sender_id", from)
-                .where("state = ?", EnumNames.ofNullable(filter.state()))
+                .where("state = ?", undelivered ? null : EnumNames.ofNullable(state))
+                .whereIndexed("state = ?", undelivered ? EnumNames.ofNullable(state) : null)
                 .whereIndexed("category = ?", EnumNames.ofNullable(filter.category()))
                 .whereIndexed("thread_key = ?", filter.threadKey())
                 .whereIndexed("id = any(%s)".formatted(OF_TRIGGERS.formatted("source_id = ?")), filter.sourceId())

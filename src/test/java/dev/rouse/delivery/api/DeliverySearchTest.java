@@ -27,7 +27,7 @@ class DeliverySearchTest extends WithSender {
 
     @Test
     void anIdOrASourceIdFindsItsDeliveries() {
-        String source = Scratch.name("msg");
+        String source = Scratch.name("sought");
         JsonNode trigger = api.post(
                         "triggers",
                         json(
@@ -135,6 +135,35 @@ class DeliverySearchTest extends WithSender {
                         json("{'filter': {'state': 'queued', 'to': '%s', 'type': 'review'}}", worker))
                 .expect(200);
         assertThat(waiting).map(this::stateOf).containsExactly("queued", "canceled");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"failed", "canceled", "stored"})
+    void whatWasNotDeliveredIsListedBySenderAndByRecipient(String state) {
+        String agent = agent(Recipient.inTurn(Recipient.ok(), Recipient.reply(400, "no")), "'pause_after': 0");
+        sendAndAwait("delivered", agent);
+        List<String> ids = Stream.of(api, admin, api)
+                .map(caller -> {
+                    String id = caller.send(trigger(
+                            agent,
+                            "'wake': " + !state.equals("stored"),
+                            state.equals("canceled") ? "'delay': '1h'" : "'delay': null"));
+                    if (state.equals("canceled")) {
+                        caller.post("deliveries/" + id + "/cancel").expect(200);
+                    }
+                    admin.awaitState(id, state);
+                    return id;
+                })
+                .toList();
+        String list = "deliveries?limit=1&state=" + state + "&to=" + agent;
+
+        assertThat(allPages(api, list)).map(item -> item.path("id").asString()).containsExactly(ids.get(2), ids.get(0));
+        assertThat(allPages(admin, list + "&from=admin"))
+                .map(item -> item.path("id").asString())
+                .containsExactly(ids.get(1));
+        assertThat(allPages(admin.as(agent), "deliveries?limit=1&order=oldest&state=" + state))
+                .map(item -> item.path("id").asString())
+                .isEqualTo(ids);
     }
 
     @Test

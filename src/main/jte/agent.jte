@@ -86,7 +86,7 @@
         <div class="padded">
           @template.parts.post(context = context, action = path + "/pause", body = @`
             <div class="filters">
-              <label class="grow">Reason <input name="reason" maxlength="1000" placeholder="Optional, for whoever looks next"></label>
+              <label class="grow">Reason <input name="reason" maxlength="1000" placeholder="Optional"></label>
               <button>Pause</button>
             </div>
           `)
@@ -97,6 +97,7 @@
   <section id="policy" class="card">
     <header><h2>Policy</h2>@if(agent.declared())<span class="tag">rouse.yaml</span>@endif</header>
     @if(spec.transport() == null)<p class="padded quiet">It has no transport, so messages stay in its inbox.</p>@endif
+    @if(spec.awaitsAnswers())<p class="padded quiet">It is never called, so retries, timeouts, concurrency and holds do not apply.</p>@endif
     @template.parts.fields(fields = Fields.policyOf(agent))
   </section>
 </div>

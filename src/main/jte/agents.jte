@@ -58,14 +58,17 @@
             @endif
             @if(!active)
               <span class="clamp reason">${agent.status().reason()}</span>
+              @if(agent.spec().awaitsAnswers())<span class="sub">This has no effect on a manual agent.</span>@endif
             @endif
           </td>
           <td class="tight">
             <div class="actions">
               <a class="button plain" href="${Links.inbox(agent.name())}">Inbox</a>
-              @template.parts.post(context = context, action = Links.agent(agent.name()) + (active ? "/pause" : "/resume"), body = @`
-                <button class="${active ? null : "primary"}">${active ? "Pause" : "Resume"}</button>
-              `)
+              @if(!active || !agent.spec().awaitsAnswers())
+                @template.parts.post(context = context, action = Links.agent(agent.name()) + (active ? "/pause" : "/resume"), body = @`
+                  <button class="${active ? null : "primary"}">${active ? "Pause" : "Resume"}</button>
+                `)
+              @endif
             </div>
           </td>
         </tr>

@@ -19,7 +19,7 @@
       </span>
     </header>
     <div class="padded">
-      @template.parts.message(from = delivery.from(), message = question.message(), limit = 20_000)
+      @template.parts.message(from = delivery.from(), message = question.message(), limit = 20_000, unfolded = true)
       @template.parts.answer(context = context, delivery = delivery)
     </div>
   </section>

@@ -1,3 +1,4 @@
+@import dev.rouse.dashboard.BulkPages
 @import dev.rouse.dashboard.Search
 @import dev.rouse.dashboard.page.Formats
 @import dev.rouse.dashboard.page.PageContext
@@ -8,6 +9,7 @@
 @param PageContext context
 @param String verb
 @param DeliveryFilter filter
+@param boolean partial
 @param BulkActions.Count safe
 @param BulkActions.Count forced
 @param String next
@@ -16,7 +18,19 @@
 !{String risk = filter.state() == State.DELIVERED ? "already delivered" : filter.state() == State.STORED ? "already read" : "may have run";}
 @template.parts.layout(context = context, section = "", title = verb + " in bulk", live = false, body = @`
 <section class="card padded dialog">
-  <h1>${forced.count() == 0 ? "Nothing to " + verb.toLowerCase(Locale.ROOT) : verb + " " + Formats.deliveries(safe.count() == 0 ? risky : safe.count()) + "?"}</h1>
+  <h1>
+    @if(forced.count() == 0)
+      Nothing to ${verb.toLowerCase(Locale.ROOT)}${partial ? " among the oldest" : ""}
+    @else
+      ${verb}${partial ? " the oldest" : ""} ${Formats.deliveries(safe.count() == 0 ? risky : safe.count())}?
+    @endif
+  </h1>
+  @if(partial)
+    <div id="partial" class="callout heading">
+      <p>Over ${Formats.deliveries(BulkPages.COUNTED_AT_ONCE)} match. Only the oldest are counted here, and no others will be changed.</p>
+      <a class="button" href="${context.url()}&all=true">Count them all</a>
+    </div>
+  @endif
   <dl>
     @for(var field : Search.fields(filter).entrySet())
       <dt>${field.getKey().replace('_', ' ')}</dt><dd>${field.getValue()}</dd>

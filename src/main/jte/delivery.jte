@@ -48,7 +48,7 @@
     @endif
     <section id="message" class="card">
       <header><h2>Message</h2><span>@template.parts.labels(message = trigger.message())</span></header>
-      <div class="padded">@template.parts.message(from = trigger.from(), message = trigger.message(), limit = 20_000)</div>
+      <div class="padded">@template.parts.message(from = trigger.from(), message = trigger.message(), limit = 20_000, unfolded = delivery.heldBy() == HeldBy.ANSWER)</div>
     </section>
     @if(delivery.heldBy() == HeldBy.ANSWER)
       <section id="answer" class="card padded">@template.parts.answer(context = context, delivery = delivery)</section>

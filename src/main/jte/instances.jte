@@ -41,7 +41,7 @@
             @endif
             @template.parts.waiting(delivery = instance.deliveryId() == null ? null : deliveries.get(instance.deliveryId()))
           </td>
-          <td class="wide">@template.parts.outcome(error = instance.lastError(), result = instance.result())</td>
+          <td class="wide">@template.parts.outcome(error = instance.lastError(), result = instance.continued() && instance.lastError() != null ? null : instance.result())</td>
           <td class="tight">
             @if(instance.deliveryId() != null)
               <a href="${Links.delivery(instance.deliveryId())}">Delivery</a>

@@ -26,7 +26,7 @@
     `)
   @else
     <table>
-      <thead><tr><th>Workflow</th><th>State</th><th>Started</th><th>Took</th></tr></thead>
+      <thead><tr><th>Workflow</th><th>State</th><th>Started</th></tr></thead>
       <tbody>
       @for(var workflow : page.items())
         <tr id="w-${workflow.id().toString()}">
@@ -38,8 +38,12 @@
             @template.parts.badge(state = workflow.state())
             @template.parts.continued(failures = workflow.continuedFailures())
           </td>
-          <td class="tight">@template.parts.time(at = workflow.createdAt())</td>
-          <td class="tight">${workflow.endedAt() == null ? "" : Formats.span(Duration.between(workflow.createdAt(), workflow.endedAt()))}</td>
+          <td class="tight">
+            @template.parts.time(at = workflow.createdAt())
+            @if(workflow.endedAt() != null)
+              <span class="sub">took ${Formats.span(Duration.between(workflow.createdAt(), workflow.endedAt()))}</span>
+            @endif
+          </td>
         </tr>
       @endfor
       </tbody>

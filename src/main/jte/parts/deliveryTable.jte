@@ -4,6 +4,7 @@
 @import dev.rouse.dashboard.page.PageContext
 @import dev.rouse.delivery.Message
 @import dev.rouse.delivery.State
+@import dev.rouse.delivery.admission.HeldBy
 @import dev.rouse.delivery.api.DeliveryView
 @import java.util.List
 @param PageContext context
@@ -41,7 +42,10 @@
       </td>
       <td class="wide">@template.parts.error(error = delivery.lastError())</td>
       <td class="tight">
-        @if(delivery.heldBy() != null)
+        @if(delivery.heldBy() == HeldBy.ANSWER)
+          <a class="held" href="${Links.delivery(delivery.id())}#answer">awaits an answer</a>
+          <span class="sub">asked @template.parts.time(at = delivery.createdAt())</span>
+        @elseif(delivery.heldBy() != null)
           <a class="held" href="${Links.agent(delivery.to())}" title="${Formats.reason(delivery.heldBy())}">held: ${Formats.word(delivery.heldBy())}</a>
           <span class="sub">due @template.parts.time(at = delivery.nextAttemptAt())</span>
         @elseif(delivery.nextAttemptAt() != null)

@@ -16,6 +16,10 @@
       <a class="button plain" href="${path}">Clear</a>
     @endif
   </div>
+  <%-- On a phone the fields would fill the first screen, so they are folded away until one is wanted or set. --%>
+  @if(Search.fields(filter).size() <= (byState ? 0 : 1))
+    <label id="unfold"><input type="checkbox" value=""> Show the filter</label>
+  @endif
   @if(byState)
     <label>State
       <select name="state">
@@ -43,7 +47,7 @@
   <label class="moment">Accepted since (UTC) <input type="datetime-local" step="any" name="since" value="${Search.inField(filter.since())}"></label>
   <label class="moment">Accepted before (UTC) <input type="datetime-local" step="any" name="until" value="${Search.inField(filter.until())}"></label>
   <div class="actions">
-    <button>Filter</button>
+    <button id="apply">Filter</button>
     <%-- In this form, so that they go by what is typed, whether it has been applied or not. --%>
     @if(filter.state() != null && list.query().isEmpty() && !list.page().items().isEmpty())
       @if(filter.state() == State.RETRYING || !filter.state().isOpen())

@@ -3,13 +3,16 @@
 @param String from
 @param Message message
 @param int limit
+@param boolean unfolded = false
 @if(message.subject() != null)
   <h3>${message.subject()}</h3>
 @endif
 @if(message.content() != null)
   @template.parts.text(text = message.content(), limit = limit, code = false)
 @endif
-@if(message.payload() != null)
+@if(message.payload() != null && unfolded)
+  @template.parts.text(text = message.payload().text(), limit = limit)
+@elseif(message.payload() != null)
   <details>
     <summary>Payload</summary>
     @template.parts.text(text = message.payload().text(), limit = limit)

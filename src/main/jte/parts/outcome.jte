@@ -6,5 +6,5 @@
 @param RawJson result
 @template.parts.error(error = error)
 @if(result != null)
-  <code class="clamp quiet">${Texts.clip(result.text(), 160)}</code>
+  <code class="clamp quiet">${Texts.clip(result.plainText(), 160)}</code>
 @endif

@@ -2,6 +2,7 @@
 @import dev.rouse.dashboard.page.Formats
 @import dev.rouse.dashboard.page.Links
 @import dev.rouse.delivery.State
+@import dev.rouse.delivery.admission.HeldBy
 @import dev.rouse.delivery.api.DeliveryView
 @import dev.rouse.failure.Category
 @import dev.rouse.json.EnumNames
@@ -29,7 +30,9 @@
       @endif
     </li>
   @endfor
-  @if(delivery.nextAttemptAt() != null)
+  @if(delivery.heldBy() == HeldBy.ANSWER)
+    <li class="ahead"><header><h3>Awaiting an answer</h3></header></li>
+  @elseif(delivery.nextAttemptAt() != null)
     <li class="ahead">
       <header>
         <h3>Next attempt</h3>

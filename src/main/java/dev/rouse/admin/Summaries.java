@@ -12,6 +12,8 @@ import dev.rouse.delivery.State;
 import dev.rouse.delivery.alert.AlertRouting;
 import dev.rouse.delivery.api.FailedDeliveries;
 import dev.rouse.delivery.queue.QueueCounts;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -30,6 +32,13 @@ import org.springframework.stereotype.Service;
 public class Summaries {
 
     private static final int MAX_AGENTS = 100;
+    // Reads the table, because the agent cache may be too small for all held agents.
+    private static final String HOLDS = """
+            select id, name, hold, spec like '%"fallback":%' as names_fallback, spec like '%"manual"%' as names_manual
+            from agent
+            where hold is not null
+            """;
+
     private static final String RECENT_FAILURES = """
             select category, count(*) as count
             from unnest(array['trigger_retry', 'trigger_failed']) as kind,
@@ -151,22 +160,24 @@ public class Summaries {
                 .toList();
     }
 
-    // Reads the table, because the agent cache may be too small for all held agents.
     private List<Held> held(Instant now) {
-        return jdbc
-                .sql(
-                        "select id, name, hold, spec like '%\"fallback\":%' as names_fallback from agent where hold is not null")
-                .query((row, number) -> {
-                    AgentHold hold = AgentHold.ofStored(row.getString("hold"));
-                    boolean hasFallback = row.getBoolean("names_fallback")
-                            && agents.get(row.getInt("id")).hasFallback();
-                    return new Held(row.getString("name"), hold.status(now), hasFallback && hold.admitsFallback(now));
-                })
-                .list()
-                .stream()
-                .filter(held -> held.status().state() != Hold.State.ACTIVE)
+        return jdbc.sql(HOLDS).query((row, number) -> heldIn(row, now)).list().stream()
+                .flatMap(Optional::stream)
                 .sorted(Comparator.comparing(Held::name))
                 .toList();
+    }
+
+    /** A hold has no effect on a manual agent. */
+    private Optional<Held> heldIn(ResultSet row, Instant now) throws SQLException {
+        AgentHold hold = AgentHold.ofStored(row.getString("hold"));
+        Hold.Status status = hold.status(now);
+        int id = row.getInt("id");
+        if (status.state() == Hold.State.ACTIVE
+                || (row.getBoolean("names_manual") && agents.get(id).spec().awaitsAnswers())) {
+            return Optional.empty();
+        }
+        boolean hasFallback = row.getBoolean("names_fallback") && agents.get(id).hasFallback();
+        return Optional.of(new Held(row.getString("name"), status, hasFallback && hold.admitsFallback(now)));
     }
 
     private Map<String, Long> recentFailures() {

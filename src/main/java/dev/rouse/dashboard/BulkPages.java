@@ -22,7 +22,10 @@ import org.springframework.web.servlet.view.RedirectView;
 /** Retries or cancels all that a filter matches, after showing how many that is. It acts on no others. */
 @Controller
 @RequestMapping("/ui/bulk")
-class BulkPages {
+public class BulkPages {
+
+    /** Counting takes a look at every match, so more are counted only on request. */
+    public static final int COUNTED_AT_ONCE = 5_000;
 
     private final BulkActions bulk;
 
@@ -32,14 +35,16 @@ class BulkPages {
 
     @GetMapping("/retry")
     ModelAndView countRetry(@RequestParam Map<String, String> form) {
-        BulkActions.RetryPreview preview = bulk.previewRetry(Caller.ADMIN, filterIn(form));
-        return confirmation("Retry", form, preview.safe(), preview.forced());
+        DeliveryFilter counted = toCount(form);
+        BulkActions.RetryPreview preview = bulk.previewRetry(Caller.ADMIN, counted);
+        return confirmation("Retry", form, counted, preview.safe(), preview.forced());
     }
 
     @GetMapping("/cancel")
     ModelAndView countCancel(@RequestParam Map<String, String> form) {
-        BulkActions.Count count = bulk.cancel(Caller.ADMIN, BulkActions.Request.dryRunOf(filterIn(form)));
-        return confirmation("Cancel", form, count, count);
+        DeliveryFilter counted = toCount(form);
+        BulkActions.Count count = bulk.cancel(Caller.ADMIN, BulkActions.Request.dryRunOf(counted));
+        return confirmation("Cancel", form, counted, count, count);
     }
 
     @PostMapping("/retry")
@@ -59,6 +64,13 @@ class BulkPages {
         return act(() -> banner("Canceled", bulk.cancel(Caller.ADMIN, request), shown, form));
     }
 
+    private DeliveryFilter toCount(Map<String, String> form) {
+        DeliveryFilter asked = filterIn(form);
+        return form.containsKey("all")
+                ? asked
+                : bulk.narrowToOldest(Caller.ADMIN, asked, COUNTED_AT_ONCE).orElse(asked);
+    }
+
     private static DeliveryFilter filterIn(Map<String, String> form) {
         if (!form.getOrDefault("q", "").isBlank()) {
             throw Problem.invalid("What a search finds cannot be changed in bulk. Go back, and empty the search box");
@@ -67,14 +79,19 @@ class BulkPages {
     }
 
     private static ModelAndView confirmation(
-            String verb, Map<String, String> form, BulkActions.Count safe, BulkActions.Count forced) {
-        DeliveryFilter filter = Search.read(form);
+            String verb,
+            Map<String, String> form,
+            DeliveryFilter counted,
+            BulkActions.Count safe,
+            BulkActions.Count forced) {
+        DeliveryFilter asked = Search.read(form);
         String list = form.get("list");
         return new ModelAndView("bulk", "verb", verb)
-                .addObject("filter", filter)
+                .addObject("filter", counted)
+                .addObject("partial", !counted.equals(asked))
                 .addObject("safe", safe)
                 .addObject("forced", forced)
-                .addObject("next", Links.ownPage(list == null ? null : Search.link(list, filter)));
+                .addObject("next", Links.ownPage(list == null ? null : Search.link(list, asked)));
     }
 
     private static Banner banner(String verb, BulkActions.Count done, int shown, Map<String, String> form) {

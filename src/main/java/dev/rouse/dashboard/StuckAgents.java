@@ -62,7 +62,7 @@ public class StuckAgents {
         Map<String, Summaries.Open> open = new HashMap<>();
         summary.agents().forEach(agent -> open.merge(agent.name(), agent.open(), (first, namesake) -> first));
         List<StuckAgent> held = summary.held().stream()
-                .filter(agent -> !agent.fallsBack() && !isManual(agent.name()))
+                .filter(agent -> !agent.fallsBack())
                 .map(agent -> new StuckAgent(
                         agent.name(),
                         agent.status().state(),

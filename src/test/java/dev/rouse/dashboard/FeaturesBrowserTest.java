@@ -102,11 +102,19 @@ class FeaturesBrowserTest extends WithBrowser {
     void whatAwaitsAnAnswerIsApprovedOrRefused() {
         String person = admin.newAgent(json("{'transport': {'type': 'manual'}}"));
         String deploy = send(person, "'subject': 'Deploy <b>now</b>?'");
-        String refund = send(admin.newAgent(json("{'transport': {'type': 'manual'}}")), "'subject': 'Refund it?'");
+        String refund = send(
+                admin.newAgent(json("{'transport': {'type': 'manual'}}")),
+                "'subject': 'Refund it?'",
+                "'payload': {'euros': 120}");
         rouse.advanceClock(Duration.ofMinutes(2));
         assertThat(admin.get("/ui/held").body()).doesNotContain("trouble-" + person + '"');
 
-        browser.logIn("/ui/answers");
+        browser.logIn("/ui/deliveries?to=" + person);
+        browser.click("awaits an answer");
+        browser.awaitTexts(".timeline h3", "Accepted", "Awaiting an answer");
+
+        browser.open("/ui/answers");
+        browser.awaitText("#d-" + refund, "euros", "120");
         browser.awaitTexts("main h3", "Deploy <b>now</b>?", "Refund it?");
         browser.click("Approve");
         browser.awaitTexts("main h3", "Refund it?");

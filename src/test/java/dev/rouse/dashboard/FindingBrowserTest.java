@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 
 class FindingBrowserTest extends WithBrowser {
@@ -33,6 +34,22 @@ class FindingBrowserTest extends WithBrowser {
             browser.awaitText("#filters", "Clear");
             assertThat(browser.texts("tbody tr")).singleElement().asString().contains("Nightly build", "wanted-81");
         }
+    }
+
+    @Test
+    void onAPhoneTheFilterIsFoldedAwayUntilItIsWantedOrSet() {
+        String agent = admin.newAgent("{}");
+        send(agent);
+        send(admin.newAgent("{}"));
+
+        browser.usePhone();
+        browser.logIn("/ui/deliveries");
+        browser.awaitTrue("document.querySelector('tbody tr').getBoundingClientRect().bottom < innerHeight");
+        browser.driver().findElement(By.id("unfold")).click();
+        browser.type("to", agent + Keys.ENTER);
+
+        browser.awaitTexts("tbody .name", sender + " → " + agent);
+        browser.awaitTrue("document.querySelector('[name=to]').checkVisibility()");
     }
 
     @Test

@@ -250,6 +250,12 @@ class StatesBrowserTest extends WithBrowser {
         browser.awaitText("h1", "Nothing is stuck");
         browser.open("/ui/agents/" + person);
         browser.awaitText("#hold", "no effect on a manual agent");
+        assertThat(admin.get("admin/summary").json().path("held")).isEmpty();
+
+        browser.open("/ui/agents?name=" + person);
+        browser.awaitText("#agent-" + person, "no effect on a manual agent");
+        browser.click("Resume");
+        browser.awaitTexts("#agent-" + person + " .actions", "Inbox");
     }
 
     private void clearTheOverview() {

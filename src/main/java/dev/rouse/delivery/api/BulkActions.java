@@ -19,6 +19,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
@@ -90,6 +91,12 @@ public class BulkActions {
         return new RetryPreview(
                 count(tally, delivery -> canBeRetried(delivery, state) && isSafeToRepeat(delivery)),
                 count(tally, delivery -> canBeRetried(delivery, state)));
+    }
+
+    /** Narrows a filter that matches more than this many to about the oldest that many, which are quick to count. */
+    public Optional<DeliveryFilter> narrowToOldest(Caller caller, DeliveryFilter filter, int count) {
+        caller.requireAdmin();
+        return matches.endOfOldest(Request.dryRunOf(filter), count).map(filter::acceptedBefore);
     }
 
     public Count cancel(Caller caller, Request request) {

@@ -19,6 +19,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
@@ -101,6 +102,15 @@ class BulkMatches {
                 at,
                 atMost(request),
                 pages.aggregate(COUNT, listing(request), (row, number) -> Map.entry(traits(row), row.getInt("count"))));
+    }
+
+    /** If more than this many match: a time before which the oldest that many were accepted, and few others. */
+    Optional<Instant> endOfOldest(BulkActions.Request request, int count) {
+        List<UUID> oldest = pages.scan(
+                "select id, 0 as bytes from %s as d", listing(request), count + 1, (row, number) -> Rows.id(row, "id"));
+        return oldest.size() > count
+                ? Optional.of(Ids.mintedAt(oldest.get(count - 1)).plusMillis(1))
+                : Optional.empty();
     }
 
     /** Works in chunks, oldest first so that threads keep their order, and adds up what the action returns. */

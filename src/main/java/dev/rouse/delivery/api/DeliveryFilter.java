@@ -39,6 +39,10 @@ public record DeliveryFilter(
         this(state, to, from, category, threadKey, since, until, null, null);
     }
 
+    DeliveryFilter acceptedBefore(Instant time) {
+        return new DeliveryFilter(state, to, from, category, threadKey, since, time, sourceId, type);
+    }
+
     List<String> sources() {
         if (state == null) {
             return ALL_SOURCES;

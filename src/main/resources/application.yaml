@@ -6,7 +6,12 @@ server:
 
 spring:
   application.name: rouse
-  main.banner-mode: "off"
+  main:
+    banner-mode: "off"
+    # For the libraries' beans. Rouse's own are made at the start.
+    lazy-initialization: true
+  # Hibernate starts beside the other beans, and the start waits for it.
+  data.jpa.repositories.bootstrap-mode: deferred
   jpa:
     open-in-view: false
     hibernate.ddl-auto: validate
@@ -25,6 +30,14 @@ spring:
     - org.springframework.boot.micrometer.observation.autoconfigure.ObservationAutoConfiguration
     - org.springframework.boot.webmvc.autoconfigure.WebMvcObservationAutoConfiguration
     - org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration
+    # Unused, and each would slow the start.
+    - org.springframework.boot.autoconfigure.aop.AopAutoConfiguration
+    - org.springframework.boot.autoconfigure.task.TaskSchedulingAutoConfiguration
+    - org.springframework.boot.data.autoconfigure.metrics.DataRepositoryMetricsAutoConfiguration
+    - org.springframework.boot.data.autoconfigure.web.DataWebAutoConfiguration
+    - org.springframework.boot.jdbc.autoconfigure.DataSourceInitializationAutoConfiguration
+    - org.springframework.boot.persistence.autoconfigure.PersistenceExceptionTranslationAutoConfiguration
+    - org.springframework.boot.transaction.jta.autoconfigure.JtaAutoConfiguration
     # Its filter runs on every check of a log level, dozens of times in a request.
     - org.springframework.boot.micrometer.metrics.autoconfigure.logging.logback.LogbackMetricsAutoConfiguration
 

@@ -2,10 +2,12 @@ package dev.rouse;
 
 import dev.rouse.commandline.RouseCommand;
 import dev.rouse.commandline.terminal.Terminal;
+import org.springframework.boot.LazyInitializationExcludeFilter;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.context.annotation.Bean;
 
-@SpringBootApplication
+@SpringBootApplication(proxyBeanMethods = false)
 public class Rouse {
 
     public static void main(String[] args) {
@@ -13,5 +15,11 @@ public class Rouse {
             System.exit(RouseCommand.execute(Terminal.ofProcess(), args));
         }
         SpringApplication.run(Rouse.class, args);
+    }
+
+    /** Rouse's beans check settings and register jobs as they are made, so only those marked {@code @Lazy} wait. */
+    @Bean
+    static LazyInitializationExcludeFilter ownBeansAtTheStart() {
+        return (name, definition, type) -> type.getName().startsWith(Rouse.class.getPackageName());
     }
 }

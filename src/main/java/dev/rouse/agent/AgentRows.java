@@ -5,17 +5,17 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.data.jpa.repository.NativeQuery;
-import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.CrudRepository;
 
+/** Its queries are SQL, since the parsers of JPQL would slow every start. */
 interface AgentRows extends CrudRepository<AgentRow, Integer> {
 
     List<AgentRow> findByIdIn(Collection<Integer> ids);
 
-    @Query("select id from AgentRow where name = :name and deletedAt is null")
+    @NativeQuery("select id from agent where name = :name and deleted_at is null")
     Optional<Integer> idOf(String name);
 
-    @Query("select id from AgentRow where name = :name and deletedAt is not null order by id desc")
+    @NativeQuery("select id from agent where name = :name and deleted_at is not null order by id desc")
     List<Integer> formerIdsOf(String name);
 
     /** The list ends early with the agent whose spec brings it to {@code bytes}. */
@@ -31,6 +31,6 @@ interface AgentRows extends CrudRepository<AgentRow, Integer> {
             """)
     List<AgentRow> after(String after, String[] patterns, int limit, int bytes);
 
-    @Query("select id from AgentRow where hold is not null and throttledUntil <= :now")
+    @NativeQuery("select id from agent where hold is not null and throttled_until <= :now")
     List<Integer> withLapsedThrottle(Instant now);
 }

@@ -33,7 +33,7 @@ public final class Bench {
         System.out.printf(
                 "%d cores, Java %s, logs in %s%n",
                 Runtime.getRuntime().availableProcessors(), Runtime.version(), rig.folder());
-        var meter = new Meter(options, rig);
+        var meter = new Meter(options);
         switch (options.suite()) {
             case "width" -> new Width(options, rig, meter).run();
             case "full-tables" -> new FullTables(options, rig, meter).run();

@@ -2,16 +2,26 @@ package dev.rouse.bench;
 
 import dev.rouse.bench.Workload.Figure;
 import dev.rouse.bench.load.Load;
+import dev.rouse.bench.rig.Kind;
 import dev.rouse.bench.rig.Service;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Puts one or two services through the same workloads. Each is warmed once, and idles while the other is measured. */
+/** Puts services through the same workloads. Each is warmed once, and rests while another is measured. */
 record Comparison(Options options, Meter meter) {
+    /** Node compiles its hot code within seconds. */
+    private static final Duration NODE_WARMUP = Duration.ofSeconds(4);
+
     private record Side(String name, Service service, List<Figure> figures) {
+        Kind kind() {
+            return service.kind();
+        }
+
         List<Double> sorted(Figure like) {
             return figures.stream()
                     .filter(figure -> figure.name().equals(like.name()))
@@ -27,22 +37,39 @@ record Comparison(Options options, Meter meter) {
 
         String medianAndRange(Figure like) {
             List<Double> values = sorted(like);
+            if (values.isEmpty()) {
+                return "";
+            }
             String range = " (%s to %s)".formatted(Table.format(values.get(0)), Table.format(Collections.max(values)));
             return Table.format(median(like)) + (values.size() > 1 ? range : "");
+        }
+
+        String leadOverBestOf(List<Side> rivals, Figure like) {
+            return rivals.stream()
+                    .filter(rival ->
+                            !sorted(like).isEmpty() && !rival.sorted(like).isEmpty())
+                    .map(rival -> median(like) / rival.median(like))
+                    .map(ratio -> like.higherIsBetter() ? ratio : 1 / ratio)
+                    .min(Double::compare)
+                    .map(lead -> Table.format(lead) + "x")
+                    .orElse("");
         }
     }
 
     void run(Map<String, Service> services, List<Workload> workloads) throws IOException {
         var sides = new ArrayList<Side>();
-        for (var service : services.entrySet()) {
-            sides.add(warm(service.getKey(), service.getValue(), workloads));
+        services.forEach((name, service) -> sides.add(new Side(name, service, new ArrayList<>())));
+        services.values().forEach(Service::rest);
+        for (Side side : sides) {
+            side.service().wake();
+            warm(side, workloads);
+            side.service().rest();
         }
         var turns = new ArrayList<>(sides);
         for (int run = 1; run <= options.runs(); run++) {
             for (Workload workload : workloads) {
                 for (Side side : turns) {
-                    String label = "run %d %s %s".formatted(run, workload.option(), side.name());
-                    side.figures().addAll(workload.measure(meter, label, side.service()));
+                    measure(run, workload, side);
                 }
             }
             Collections.reverse(turns);
@@ -50,33 +77,49 @@ record Comparison(Options options, Meter meter) {
         print(sides);
     }
 
-    private Side warm(String name, Service service, List<Workload> workloads) throws IOException {
-        System.out.println("Warming " + name);
-        meter.warmUp(
-                service,
-                workloads.stream()
-                        .map(Workload::warmedBy)
-                        .distinct()
-                        .map(Workload::load)
-                        .toArray(Load[]::new));
-        return new Side(name, service, new ArrayList<>());
+    private void warm(Side side, List<Workload> workloads) throws IOException {
+        System.out.println("Warming " + side.name());
+        Load[] loads = workloads.stream()
+                .filter(workload -> workload.suits(side.kind()))
+                .map(Workload::warmedBy)
+                .distinct()
+                .map(workload -> workload.loadFor(side.kind()))
+                .toArray(Load[]::new);
+        if (side.kind().runsOnJvm()) {
+            meter.warmUp(side.service(), loads);
+        } else {
+            meter.warmUp(
+                    side.service(), Collections.min(List.of(NODE_WARMUP, options.warmup())), Workload.FLAKY.load());
+        }
     }
 
+    private void measure(int run, Workload workload, Side side) throws IOException {
+        if (workload.suits(side.kind())) {
+            String label = "run %d %s %s".formatted(run, workload.option(), side.name());
+            side.service().wake();
+            side.figures().addAll(workload.measure(meter, label, side.service()));
+            side.service().rest();
+        }
+    }
+
+    /** Each Rouse is compared with the best peer. Where there is no peer, the first side is compared with the others. */
     private void print(List<Side> sides) {
-        Side first = sides.get(0);
-        Side last = sides.get(sides.size() - 1);
-        String heading = "median of " + options.runs();
-        boolean both = sides.size() > 1;
-        Table table =
-                both ? new Table(heading, first.name(), last.name(), "times better") : new Table(heading, first.name());
-        for (Figure figure : first.figures().subList(0, first.figures().size() / options.runs())) {
-            if (both) {
-                double ratio = first.median(figure) / last.median(figure);
-                String lead = Table.format(figure.higherIsBetter() ? ratio : 1 / ratio) + "x";
-                table.add(figure.name(), first.medianAndRange(figure), last.medianAndRange(figure), lead);
-            } else {
-                table.add(figure.name(), first.medianAndRange(figure));
-            }
+        List<Side> peers = sides.stream().filter(side -> side.kind().isPeer()).toList();
+        List<Side> rivals = peers.isEmpty() ? sides.subList(1, sides.size()) : peers;
+        List<Side> compared = sides.stream()
+                .filter(side -> !rivals.isEmpty() && !rivals.contains(side))
+                .toList();
+        var headings = new ArrayList<>(List.of("median of " + options.runs()));
+        sides.forEach(side -> headings.add(side.name()));
+        compared.forEach(side -> headings.add(side.name() + ", times better"));
+        var table = new Table(headings.toArray());
+        var rows = new LinkedHashMap<String, Figure>();
+        sides.forEach(side -> side.figures().forEach(figure -> rows.putIfAbsent(figure.name(), figure)));
+        for (Figure figure : rows.values()) {
+            var cells = new ArrayList<>(List.of(figure.name()));
+            sides.forEach(side -> cells.add(side.medianAndRange(figure)));
+            compared.forEach(side -> cells.add(side.leadOverBestOf(rivals, figure)));
+            table.add(cells.toArray());
         }
         table.print();
         System.out.println("No delivery was lost or repeated.");

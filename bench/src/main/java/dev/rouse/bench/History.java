@@ -6,6 +6,7 @@ import dev.rouse.bench.load.Crowd;
 import dev.rouse.bench.load.ObligingRecipient;
 import dev.rouse.bench.load.Time;
 import dev.rouse.bench.rig.Database;
+import dev.rouse.bench.rig.Kind;
 import dev.rouse.bench.rig.Node;
 import dev.rouse.bench.rig.Rig;
 import dev.rouse.bench.rig.Service;
@@ -50,7 +51,7 @@ record History(Rig rig, int finished, int pendingRetries) {
                 database.number("select count(*) from open_delivery"),
                 Table.megabytes(database.bytes()));
         Node node = rig.addNode(database, jvmFlags);
-        return new Service(List.of(node), database, node.admin().newKey(Service.SENDER), "vacuum");
+        return new Service(List.of(node), database, node.admin().newKey(Service.SENDER), Kind.ROUSE);
     }
 
     /** Of the finished deliveries, about one in ten has a thread, and one in a hundred has failed and left a notice. */

@@ -5,7 +5,7 @@ import dev.rouse.bench.load.Load;
 import dev.rouse.bench.load.Samples;
 import dev.rouse.bench.load.Time;
 import dev.rouse.bench.load.Traffic;
-import dev.rouse.bench.rig.Rig;
+import dev.rouse.bench.rig.Kind;
 import dev.rouse.bench.rig.Service;
 import dev.rouse.bench.rig.Usage;
 import java.io.IOException;
@@ -20,21 +20,23 @@ final class Meter {
 
     private record Counters(long at, int delivered, long serviceCpu, long postgresCpu, long loadCpu) {}
 
-    private static final Duration WARMUP_TURN = Duration.ofSeconds(6);
+    private static final Duration WARMUP_TURN = Duration.ofSeconds(4);
 
     private final Options options;
-    private final Rig rig;
 
-    Meter(Options options, Rig rig) {
+    Meter(Options options) {
         this.options = options;
-        this.rig = rig;
     }
 
     /** Runs the loads in turn, so that the JIT compiler has seen them all before any is measured. */
     void warmUp(Service service, Load... loads) throws IOException {
-        Duration turn = Collections.min(List.of(WARMUP_TURN, options.warmup().dividedBy(loads.length)));
-        long end = Time.now() + options.warmup().toNanos();
-        for (int i = 0; Time.now() < end; i++) {
+        warmUp(service, options.warmup(), loads);
+    }
+
+    void warmUp(Service service, Duration time, Load... loads) throws IOException {
+        Duration turn = Collections.min(List.of(WARMUP_TURN, time.dividedBy(Math.max(1, loads.length))));
+        long end = Time.now() + time.toNanos();
+        for (int i = 0; loads.length > 0 && (i < loads.length || Time.now() < end); i++) {
             try (Traffic traffic = service.start(loads[i % loads.length])) {
                 Time.sleep(turn);
                 traffic.finish();
@@ -78,7 +80,7 @@ final class Meter {
                                 (after.serviceCpu() - before.serviceCpu()) / deliveries,
                                 (after.postgresCpu() - before.postgresCpu()) / deliveries,
                                 (after.loadCpu() - before.loadCpu()) / deliveries);
-        System.out.printf("%-36s %,7.0f deliveries/s   %s%n", label, perSecond, cost);
+        System.out.printf("%-38s %,7.0f deliveries/s   %s%n", label, perSecond, cost);
         printProfiles(label, service);
         return perSecond;
     }
@@ -86,23 +88,27 @@ final class Meter {
     private Counters read(Service service, IntSupplier delivered) {
         service.node().checkAlive();
         return new Counters(
-                Time.now(), delivered.getAsInt(), service.cpuMicros(), rig.postgresCpuMicros(), Usage.ownCpuMicros());
+                Time.now(),
+                delivered.getAsInt(),
+                service.cpuMicros(),
+                service.database().cpuMicros(),
+                Usage.ownCpuMicros());
     }
 
     private void startProfiling(Service service) {
-        if (options.has("--jfr")) {
+        if (options.has("--jfr") && service.kind().runsOnJvm()) {
             service.node().startRecording();
         }
-        if (options.has("--statements")) {
+        if (options.has("--statements") && service.kind() != Kind.EMBEDDED) {
             service.database().forgetStatements();
         }
     }
 
     private void printProfiles(String label, Service service) {
-        if (options.has("--statements")) {
+        if (options.has("--statements") && service.kind() != Kind.EMBEDDED) {
             service.database().costliestStatements().forEach(line -> System.out.println("    " + line));
         }
-        if (options.has("--jfr")) {
+        if (options.has("--jfr") && service.kind().runsOnJvm()) {
             System.out.println("    " + service.node().stopRecording(label.replaceAll("\\W+", "-")));
         }
     }

@@ -15,7 +15,7 @@ import java.util.Set;
 /** The command line. */
 final class Options {
     static final String USAGE = """
-            bench/run [WORKLOAD...]     Rouse against db-scheduler: one ten retry one-4k ten-4k retry-4k
+            bench/run [WORKLOAD...]     Rouse against its peers: one ten retry flaky one-4k ten-4k retry-4k
                                         latency hang lateness
             bench/run width [CASE...]   idle source-id threads batches payload connections slow commands pull
                                         printing for-each chain hooks schedules sql nodes topics agents
@@ -23,25 +23,27 @@ final class Options {
             bench/run soak              a long full load, with retention and a long transaction
             bench/run small-heap        -Xmx256m under a large backlog, then an overload
 
-              --runs N        runs to take the median of, where two sides are compared (3)
-              --side NAME     only rouse or only db-scheduler, in the comparison
+              --runs N        runs to take the median of, where sides are compared (3)
+              --side NAME     a side of the comparison; repeatable: rouse embedded db-scheduler graphile-worker
+                              pg-boss (all)
+              --embedded      the width on the embedded database
               --warmup S      seconds of load on each JVM before anything counts (70)
               --seconds S     seconds that each measurement lasts (8)
               --minutes M     length of the soak (20)
               --scale F       multiplies the large counts of rows, agents and instances; 0.01 for a trial (1)
               --jar FILE      the Rouse to measure, instead of building target/rouse.jar
-              --against FILE  another build of Rouse in place of db-scheduler, which adds the workload batch
+              --against FILE  another build of Rouse in place of the peers, which adds the workload batch
                               in full-tables it fills the tables, and the start is timed with its migration
               --cluster DIR   keeps the PostgreSQL of full-tables there, and reuses the tables that it has
               --read TEXT     only the reads of full-tables with this in their name; repeatable
-              --jvm FLAG      a flag for the JVMs of both sides; repeatable
+              --jvm FLAG      a flag for every JVM under test; repeatable
               --jfr           a flight recording of each measurement
               --statements    the costliest SQL of each measurement, from pg_stat_statements
               --pg-bin DIR    PostgreSQL's programs (pg_config --bindir)
               --pg NAME=VALUE a PostgreSQL setting; repeatable
             """;
 
-    private static final Set<String> SWITCHES = Set.of("--jfr", "--statements", "--help");
+    private static final Set<String> SWITCHES = Set.of("--jfr", "--statements", "--embedded", "--help");
     private static final Set<String> WITH_NUMBER = Set.of("--runs", "--warmup", "--seconds", "--minutes", "--scale");
     private static final Set<String> WITH_TEXT =
             Set.of("--side", "--against", "--jar", "--jvm", "--pg-bin", "--pg", "--cluster", "--read");
@@ -72,6 +74,9 @@ final class Options {
         suite = !names.isEmpty() && SUITES.contains(names.get(0)) ? names.remove(0) : "comparison";
         if (has("--cluster") && !suite.equals("full-tables")) {
             throw new Mistake("--cluster is only for full-tables");
+        }
+        if (has("--embedded") && !suite.equals("width")) {
+            throw new Mistake("--embedded is for the width; the comparison has --side embedded");
         }
     }
 
@@ -137,7 +142,7 @@ final class Options {
     Setup setup() {
         Path root = Path.of(System.getProperty("bench.root"));
         return new Setup(
-                root.resolve("bench/target/runs"),
+                root,
                 last("--jar")
                         .map(Path::of)
                         .orElse(root.resolve("target/rouse.jar"))

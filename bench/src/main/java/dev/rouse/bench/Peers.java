@@ -1,5 +1,6 @@
 package dev.rouse.bench;
 
+import dev.rouse.bench.rig.Kind;
 import dev.rouse.bench.rig.Rig;
 import dev.rouse.bench.rig.Service;
 import java.io.IOException;
@@ -9,10 +10,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Rouse against db-scheduler, or against another build of itself. */
+/** Rouse against its peers, or against another build of itself. */
 record Peers(Options options, Rig rig, Meter meter) {
-    private static final String ROUSE = "rouse";
-    private static final String PEER = "db-scheduler";
+
+    private interface Starter {
+        Service start() throws IOException;
+    }
 
     void run() throws IOException {
         Optional<Path> other = options.otherBuild();
@@ -22,15 +25,20 @@ record Peers(Options options, Rig rig, Meter meter) {
                 .toList();
         List<Workload> workloads =
                 options.names(known).stream().map(Workload::named).toList();
+        var starters = new LinkedHashMap<String, Starter>();
+        starters.put(Kind.ROUSE.option(), rig::startRouse);
+        if (other.isPresent()) {
+            starters.put("other", () -> rig.startBuild(other.get(), ""));
+        } else {
+            starters.put(Kind.EMBEDDED.option(), () -> rig.startEmbedded(""));
+            Stream.of(Kind.values())
+                    .filter(Kind::isPeer)
+                    .forEach(peer -> starters.put(peer.option(), () -> rig.startPeer(peer)));
+        }
+        starters.keySet().retainAll(options.sides(starters.keySet()));
         var sides = new LinkedHashMap<String, Service>();
-        for (String name : options.sides(List.of(ROUSE, other.isPresent() ? "other" : PEER))) {
-            sides.put(
-                    name,
-                    switch (name) {
-                        case ROUSE -> rig.startRouse();
-                        case PEER -> rig.startPeer();
-                        default -> rig.startBuild(other.orElseThrow(), "");
-                    });
+        for (var starter : starters.entrySet()) {
+            sides.put(starter.getKey(), starter.getValue().start());
         }
         new Comparison(options, meter).run(sides, workloads);
     }

@@ -3,14 +3,13 @@ package dev.rouse.bench;
 import dev.rouse.bench.load.Crowd;
 import dev.rouse.bench.load.ObligingRecipient;
 import dev.rouse.bench.load.Time;
-import dev.rouse.bench.rig.Rig;
 import dev.rouse.bench.rig.Service;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 
 /** What schedules cost while none is due, and how late their ticks are. */
-record Schedules(Options options, Rig rig, Service service, Findings findings) {
+record Schedules(Options options, Service service, Findings findings) {
 
     private static final int AGENTS = 20;
     private static final int WARMING_ROUNDS = 2;
@@ -91,10 +90,10 @@ record Schedules(Options options, Rig rig, Service service, Findings findings) {
         service.settle();
         long start = Time.now();
         long own = service.cpuMicros();
-        long postgres = rig.postgresCpuMicros();
+        long postgres = service.database().cpuMicros();
         Time.sleep(options.measuringTime());
         double microsOfOnePercent = Time.secondsSince(start) * 1e4;
         findings.add(name, (service.cpuMicros() - own) / microsOfOnePercent, "% of a core, Rouse");
-        findings.add(name, (rig.postgresCpuMicros() - postgres) / microsOfOnePercent, "% of a core, PostgreSQL");
+        findings.add(name, (service.database().cpuMicros() - postgres) / microsOfOnePercent, "% of a core, PostgreSQL");
     }
 }

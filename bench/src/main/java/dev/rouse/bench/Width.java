@@ -54,7 +54,7 @@ final class Width {
         cases.put("for-each", () -> new Workflows(options, service(), findings).forEach());
         cases.put("chain", () -> new Workflows(options, service(), findings).chain());
         cases.put("hooks", this::hooks);
-        cases.put("schedules", () -> new Schedules(options, rig, service(), findings).run());
+        cases.put("schedules", () -> new Schedules(options, service(), findings).run());
         cases.put("sql", () -> new SqlSends(options, service(), findings).run());
         cases.put("nodes", this::twoNodes);
         // Last, since their agents stay.
@@ -77,7 +77,8 @@ final class Width {
 
     private Service service() throws IOException {
         if (warm == null) {
-            warm = rig.startRouseWith(commands.declaration() + Printing.DECLARATION);
+            String yaml = commands.declaration() + Printing.DECLARATION;
+            warm = options.has("--embedded") ? rig.startEmbedded(yaml) : rig.startRouseWith(yaml);
             meter.warmUp(
                     warm,
                     new Load(),

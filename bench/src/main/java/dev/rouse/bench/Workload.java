@@ -3,16 +3,18 @@ package dev.rouse.bench;
 import dev.rouse.bench.load.Load;
 import dev.rouse.bench.load.Load.Manner;
 import dev.rouse.bench.load.Traffic;
+import dev.rouse.bench.rig.Kind;
 import dev.rouse.bench.rig.Service;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 
-/** What both sides are put through. */
+/** What the sides are put through. */
 enum Workload {
     ONE("one recipient"),
     TEN("ten recipients"),
     RETRY("first attempt gets 503, retry after 1 s"),
+    FLAKY("one first attempt in five gets 503"),
     ONE_4K("4 KB, 8 connections, one recipient"),
     TEN_4K("4 KB, 8 connections, ten recipients"),
     RETRY_4K("4 KB, 8 connections, 503 and retry"),
@@ -44,6 +46,7 @@ enum Workload {
             case ONE -> new Load();
             case TEN -> new Load().recipients(10);
             case RETRY -> new Load().recipient(Manner.FAILS_FIRST).backlog(20_000);
+            case FLAKY -> new Load().recipient(Manner.FAILS_SOME);
             case ONE_4K -> secondLoad(ONE);
             case TEN_4K -> secondLoad(TEN);
             case RETRY_4K -> secondLoad(RETRY);
@@ -51,6 +54,16 @@ enum Workload {
             case LATENCY, HANG -> new Load().perSecond(GENTLE_PACE);
             case LATENESS -> new Load().perSecond(GENTLE_PACE).recipient(Manner.STATES_WAIT);
         };
+    }
+
+    /** A peer's backlog of retries is still seconds of its work. A larger one takes long to build up and to drain. */
+    Load loadFor(Kind kind) {
+        return kind.isPeer() && (this == RETRY || this == RETRY_4K) ? load().backlog(8_000) : load();
+    }
+
+    /** The embedded side keeps its agents' circuit breaker, which opens if every first attempt fails. */
+    boolean suits(Kind kind) {
+        return kind != Kind.EMBEDDED || !List.of(RETRY, RETRY_4K, LATENESS).contains(this);
     }
 
     private static Load secondLoad(Workload first) {
@@ -61,14 +74,15 @@ enum Workload {
     Workload warmedBy() {
         return switch (this) {
             case ONE, LATENCY, HANG -> ONE;
-            case TEN, ONE_4K, TEN_4K, RETRY_4K, BATCH -> this;
+            case TEN, FLAKY, ONE_4K, TEN_4K, RETRY_4K, BATCH -> this;
             case RETRY, LATENESS -> RETRY;
         };
     }
 
     List<Figure> measure(Meter meter, String label, Service service) throws IOException {
         return switch (this) {
-            case ONE, TEN, RETRY, ONE_4K, TEN_4K, RETRY_4K, BATCH -> throughput(meter.measure(label, service, load()));
+            case ONE, TEN, RETRY, FLAKY, ONE_4K, TEN_4K, RETRY_4K, BATCH ->
+                throughput(meter.measure(label, service, loadFor(service.kind())));
             case LATENCY, LATENESS -> percentiles(meter.measure(label, service, load()));
             case HANG -> percentiles(besideAHang(meter, label, service));
         };

@@ -34,7 +34,7 @@ final class Ledger {
         int first = firstTrigger * load.recipients;
         for (int delivery = first; delivery < first + deliveriesPerRequest(); delivery++) {
             inDoubt.set(delivery);
-            if (attempts[delivery] < load.manner.attempts) {
+            if (attempts[delivery] < load.attemptsOf(delivery)) {
                 outstanding--;
             }
         }
@@ -46,12 +46,12 @@ final class Ledger {
         if (delivery >= sent || load.agentOf(delivery) != agent) {
             throw new IllegalStateException("Agent " + agent + " got trigger " + trigger + ", which was not for it");
         }
-        if (attempts[delivery] == load.manner.attempts) {
+        if (attempts[delivery] == load.attemptsOf(delivery)) {
             repeated++;
             return true;
         }
         attempts[delivery]++;
-        if (attempts[delivery] < load.manner.attempts) {
+        if (attempts[delivery] < load.attemptsOf(delivery)) {
             return false;
         }
         delivered++;

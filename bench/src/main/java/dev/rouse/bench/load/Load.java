@@ -4,20 +4,22 @@ package dev.rouse.bench.load;
 public final class Load {
     /** How the recipient answers. */
     public enum Manner {
-        AT_ONCE(1, ""),
+        AT_ONCE(0, ""),
         /** 503 to the first attempt. Without {@code outage_after: 0} that would rightly count as an outage. */
-        FAILS_FIRST(2, ",\"outage_after\":0,\"retry\":{\"backoff\":[\"1s\"]}"),
+        FAILS_FIRST(1, ",\"outage_after\":0,\"retry\":{\"backoff\":[\"1s\"]}"),
         /** The same with {@code Retry-After: 1}, which gets no jitter, so that the retry's time is known. */
-        STATES_WAIT(2, ",\"outage_after\":0"),
-        TAKES_A_SECOND(1, ""),
+        STATES_WAIT(1, ",\"outage_after\":0"),
+        /** 503 to an agent's every fifth first attempt, which is no outage. */
+        FAILS_SOME(5, ",\"retry\":{\"backoff\":[\"1s\"]}"),
+        TAKES_A_SECOND(0, ""),
         /** No answer until the traffic is finished. */
-        HANGS(1, ",\"timeout\":\"1h\"");
+        HANGS(0, ",\"timeout\":\"1h\"");
 
-        final int attempts;
+        private final int failsOneIn;
         final String agentFields;
 
-        Manner(int attempts, String agentFields) {
-            this.attempts = attempts;
+        Manner(int failsOneIn, String agentFields) {
+            this.failsOneIn = failsOneIn;
             this.agentFields = agentFields;
         }
     }
@@ -104,6 +106,10 @@ public final class Load {
 
     boolean paced() {
         return perSecond > 0;
+    }
+
+    int attemptsOf(int delivery) {
+        return manner.failsOneIn > 0 && delivery / agents % manner.failsOneIn == 0 ? 2 : 1;
     }
 
     /** Deliveries are numbered in the order sent, and go to the agents in turn. */

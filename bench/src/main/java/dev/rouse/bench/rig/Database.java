@@ -1,22 +1,52 @@
 package dev.rouse.bench.rig;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import javax.sql.DataSource;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** One side's database. */
-public record Database(String url, String password) {
-    static final String USER = "bench";
-
+public record Database(String url, String user, String password, ProcessHandle server) {
     private static final String OWN_STATEMENTS = """
             from pg_stat_statements
             where dbid = (select oid from pg_database where datname = current_database())
               and query not like '%pg_stat_statements%'
             """;
 
+    /** The database of the Rouse that runs from this data folder. */
+    static Database embeddedIn(Path dataDir) throws IOException {
+        Path cluster = dataDir.resolve("postgres");
+        return new Database(
+                Postgres.url(
+                        Integer.parseInt(
+                                Files.readString(cluster.resolve("port")).strip()),
+                        "postgres"),
+                "rouse",
+                Files.readString(cluster.resolve("password")).strip(),
+                Postgres.serverOf(cluster.resolve("data")));
+    }
+
+    /** The processor time of the whole cluster. */
+    public long cpuMicros() {
+        return Usage.treeCpuMicros(server);
+    }
+
+    Map<String, String> environment() {
+        return Map.of(
+                "SPRING_DATASOURCE_URL",
+                url,
+                "SPRING_DATASOURCE_USERNAME",
+                user,
+                "SPRING_DATASOURCE_PASSWORD",
+                password);
+    }
+
     public DataSource dataSource() {
-        return new DriverManagerDataSource(url, USER, password);
+        return new DriverManagerDataSource(url, user, password);
     }
 
     public JdbcClient jdbc() {

@@ -6,12 +6,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
-/** One JVM under test. Its folder is its working directory and data folder, and takes its log. */
+/** One process under test. Its folder is its working directory and data folder, and takes its log. */
 public final class Node implements AutoCloseable {
     private static final Duration LONGEST_START = Duration.ofMinutes(3);
 
@@ -20,22 +19,19 @@ public final class Node implements AutoCloseable {
     private final Process process;
     private final Api admin;
     private double startSeconds = Double.NaN;
+    private volatile boolean paused;
 
-    Node(Path folder, List<String> javaArguments, Database database, String adminKey) throws IOException {
+    Node(Path folder, List<String> command, Map<String, String> environment, String adminKey) throws IOException {
         this.folder = Files.createDirectories(folder);
         admin = new Api(Programs.freePort(), adminKey);
-        var command = new ArrayList<>(List.of(Programs.jdk("java")));
-        command.addAll(javaArguments);
         var builder = new ProcessBuilder(command).directory(folder.toFile());
         builder.environment().keySet().removeIf(name -> name.matches("(ROUSE|SPRING|SERVER)_.*"));
         builder.environment()
                 .putAll(Map.of(
                         "ROUSE_ADMIN_KEY", adminKey,
                         "ROUSE_DATA_DIR", folder.toString(),
-                        "SERVER_PORT", Integer.toString(admin.port()),
-                        "SPRING_DATASOURCE_URL", database.url(),
-                        "SPRING_DATASOURCE_USERNAME", Database.USER,
-                        "SPRING_DATASOURCE_PASSWORD", database.password()));
+                        "SERVER_PORT", Integer.toString(admin.port())));
+        builder.environment().putAll(environment);
         process =
                 builder.redirectErrorStream(true).redirectOutput(log().toFile()).start();
     }
@@ -61,8 +57,24 @@ public final class Node implements AutoCloseable {
         return startSeconds;
     }
 
+    public Path folder() {
+        return folder;
+    }
+
+    /** With that of its commands, and of its embedded database. */
     public long cpuMicros() {
         return Usage.treeCpuMicros(process.toHandle());
+    }
+
+    boolean isAncestorOf(ProcessHandle other) {
+        return process.descendants().anyMatch(other::equals);
+    }
+
+    void setPaused(boolean pause) {
+        if (pause != paused && process.isAlive()) {
+            Programs.run(List.of("sh", "-c", "kill -s " + (pause ? "STOP " : "CONT ") + process.pid()));
+            paused = pause;
+        }
     }
 
     public long residentBytes() {
@@ -96,6 +108,7 @@ public final class Node implements AutoCloseable {
     /** Asks first, so that recordings and logs are written out. */
     @Override
     public void close() {
+        setPaused(false);
         process.destroy();
         process.onExit().completeOnTimeout(process, 10, TimeUnit.SECONDS).join();
         process.destroyForcibly().onExit().join();

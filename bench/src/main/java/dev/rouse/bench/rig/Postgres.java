@@ -12,12 +12,14 @@ import org.springframework.util.FileSystemUtils;
 /** A scratch cluster on the installed PostgreSQL. Its settings are the defaults, so every commit is flushed. */
 final class Postgres implements AutoCloseable {
     private static final String PASSWORD_FILE = "bench.password";
+    private static final String USER = "bench";
 
     private final Path binaries;
     private final Path data;
     private final int port = Programs.freePort();
     private final boolean kept;
     private final String password;
+    private final ProcessHandle server;
 
     Postgres(Setup setup, Path folder) throws IOException {
         binaries = setup.postgresBinaries().orElseGet(() -> Path.of(Programs.run(List.of("pg_config", "--bindir"))));
@@ -35,6 +37,7 @@ final class Postgres implements AutoCloseable {
         settings.addAll(setup.postgresSettings());
         Files.write(data.resolve("postgresql.auto.conf"), settings);
         run("pg_ctl", "start", "--log=" + folder.resolve("postgres.log"));
+        server = serverOf(data);
     }
 
     private void initialize(Path folder) throws IOException {
@@ -46,29 +49,32 @@ final class Postgres implements AutoCloseable {
                 "--encoding=UTF8",
                 "--no-locale",
                 "--auth=scram-sha-256",
-                "--username=" + Database.USER,
+                "--username=" + USER,
                 "--pwfile=" + passwordFile);
         Files.move(passwordFile, data.resolve(PASSWORD_FILE));
     }
 
     Optional<Database> find(String name) {
-        long found = new Database(url("postgres"), password)
-                .number("select count(*) from pg_database where datname = '" + name + "'");
-        return found == 0 ? Optional.empty() : Optional.of(new Database(url(name), password));
+        long found = database("postgres").number("select count(*) from pg_database where datname = '" + name + "'");
+        return found == 0 ? Optional.empty() : Optional.of(database(name));
     }
 
     Database create(String name) {
-        new Database(url("postgres"), password).execute("drop database if exists " + name);
-        new Database(url("postgres"), password).execute("create database " + name);
-        return new Database(url(name), password);
+        database("postgres").execute("drop database if exists " + name);
+        database("postgres").execute("create database " + name);
+        return database(name);
     }
 
-    ProcessHandle process() throws IOException {
+    private Database database(String name) {
+        return new Database(url(port, name), USER, password, server);
+    }
+
+    static ProcessHandle serverOf(Path data) throws IOException {
         String pid = Files.readAllLines(data.resolve("postmaster.pid")).get(0);
         return ProcessHandle.of(Long.parseLong(pid)).orElseThrow();
     }
 
-    private String url(String database) {
+    static String url(int port, String database) {
         return "jdbc:postgresql://127.0.0.1:" + port + "/" + database;
     }
 

@@ -6,9 +6,8 @@ import dev.rouse.bench.load.Traffic;
 import java.io.IOException;
 import java.util.List;
 
-/** Rouse or the peer, running: its nodes, their database, and the key that triggers are sent with. */
-public record Service(List<Node> nodes, Database database, String senderKey, String upkeepSql)
-        implements AutoCloseable {
+/** Rouse or a peer, running: its nodes, their database, and the key that triggers are sent with. */
+public record Service(List<Node> nodes, Database database, String senderKey, Kind kind) implements AutoCloseable {
     /** The agent that {@code senderKey} belongs to. */
     public static final String SENDER = "sender";
 
@@ -26,21 +25,32 @@ public record Service(List<Node> nodes, Database database, String senderKey, Str
 
     /** The same service, on other nodes. */
     public Service on(Node... others) {
-        return new Service(List.of(others), database, senderKey, upkeepSql);
+        return new Service(List.of(others), database, senderKey, kind);
     }
 
     public Traffic start(Load load) throws IOException {
         return new Traffic(load, nodes.stream().map(Node::admin).toList(), senderKey);
     }
 
-    /** Does the upkeep that a load left behind, so that it falls on no later measurement of either side. */
+    /** Does the upkeep that a load left behind, so that it falls on no later measurement of any side. */
     public void settle() {
-        database.execute(upkeepSql);
+        database.execute(kind.upkeepSql);
         database.execute("checkpoint");
     }
 
+    /** Stops a peer's polling until it is woken. Rouse idles instead, since a stopped node would lose its lease. */
+    public void rest() {
+        node().setPaused(kind.isPeer());
+    }
+
+    public void wake() {
+        node().setPaused(false);
+    }
+
+    /** Without that of its database. */
     public long cpuMicros() {
-        return nodes.stream().mapToLong(Node::cpuMicros).sum();
+        boolean withDatabase = kind == Kind.EMBEDDED && node().isAncestorOf(database.server());
+        return nodes.stream().mapToLong(Node::cpuMicros).sum() - (withDatabase ? database.cpuMicros() : 0);
     }
 
     @Override

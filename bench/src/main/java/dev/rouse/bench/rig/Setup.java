@@ -7,13 +7,13 @@ import java.util.Optional;
 /**
  * How the processes are started.
  *
- * @param runs the folder under which each run keeps its logs and recordings
- * @param jvmFlags for the JVMs of both sides
+ * @param root of the repository
+ * @param jvmFlags for every JVM under test
  * @param keptCluster PostgreSQL's data folder, if it outlasts the run
  * @param statements whether PostgreSQL loads pg_stat_statements
  */
 public record Setup(
-        Path runs,
+        Path root,
         Path jar,
         List<String> jvmFlags,
         Optional<Path> postgresBinaries,

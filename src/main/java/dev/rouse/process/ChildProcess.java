@@ -19,8 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** A running program and all that it starts. None of it outlives the program or the JVM, except a daemon of one that is not isolated. */
 public final class ChildProcess {
     private static final long LONGEST_PAUSE_MILLIS = 50;
+    private static final int SMALLEST_PIPE = 4096;
     private static final long LONGEST_SIGNAL_LAG_MILLIS = 300;
-    private static final Executor THREADS = Executors.newCachedThreadPool(task -> {
+    static final Executor THREADS = Executors.newCachedThreadPool(task -> {
         var thread = new Thread(task, "child-process");
         thread.setDaemon(true);
         return thread;
@@ -162,7 +163,11 @@ public final class ChildProcess {
 
     private ChildProcess run(byte[] input) {
         THREADS.execute(this::supervise);
-        THREADS.execute(() -> feed(input));
+        if (input.length <= SMALLEST_PIPE) {
+            feed(input);
+        } else {
+            THREADS.execute(() -> feed(input));
+        }
         return this;
     }
 
@@ -202,7 +207,7 @@ public final class ChildProcess {
                 long now = System.nanoTime();
                 releaseAt = releaseAt != null ? releaseAt : now + signalLag(now - startedAt);
                 if (now - releaseAt >= 0) {
-                    watchdog.release();
+                    watchdog.finish();
                 }
                 watchdog.await(now - releaseAt >= 0 ? pause : 1);
             } else if (cutShort && watchdog.hasGivenUp()) {

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Linux namespaces for one command, made with util-linux: it sees only its own processes, cannot open the hidden paths,
+ * Linux namespaces for one command at a time, made with util-linux: it sees only its own processes, cannot open the hidden paths,
  * and leaves nothing running. The watchdog creates the namespaces, and the command joins them. So no shell stands
  * between Rouse and the command, and a failure to isolate is never taken for the command's own.
  *
@@ -64,7 +64,7 @@ public record Isolation(List<Path> hidden) {
         return argv;
     }
 
-    /** It differs once a hidden file has been replaced or made, which leaves the new one uncovered. */
+    /** It differs once a hidden path has been replaced or made, which leaves the new one uncovered. */
     List<String> filesNow() {
         return hidden.stream().map(Isolation::identity).toList();
     }
@@ -73,7 +73,7 @@ public record Isolation(List<Path> hidden) {
         try {
             var attributes = Files.readAttributes(path, BasicFileAttributes.class);
             // A new file may be given the number of the one that was just deleted.
-            return attributes.isRegularFile() ? attributes.fileKey() + " " + attributes.lastModifiedTime() : "";
+            return attributes.fileKey() + " " + attributes.lastModifiedTime();
         } catch (IOException absent) {
             return "";
         }

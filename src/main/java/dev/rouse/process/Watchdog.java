@@ -11,8 +11,6 @@ import java.lang.ProcessBuilder.Redirect;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.StringJoiner;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,14 +27,15 @@ final class Watchdog {
     private static final Map<String, String> PLAIN = environmentWith("watchdog.sh");
     private static final Map<String, String> ISOLATING = environmentWith("isolating-watchdog.sh");
 
-    private final @Nullable Process shell;
+    private final @Nullable Namespaces namespaces;
     private final int graceSeconds;
+    // Null once it has been passed on, so that a late stop cannot reach the next command.
+    private volatile @Nullable Process shell;
     private volatile @Nullable Long releasedAt;
-    private Supplier<List<String>> hiddenFiles = List::of;
-    private List<String> covered = List.of();
 
-    private Watchdog(@Nullable Process shell, int graceSeconds) {
+    private Watchdog(@Nullable Process shell, @Nullable Namespaces namespaces, int graceSeconds) {
         this.shell = shell;
+        this.namespaces = namespaces;
         this.graceSeconds = graceSeconds;
     }
 
@@ -50,24 +49,8 @@ final class Watchdog {
 
     /** Returns once the namespaces are ready for a command to join them. */
     static Watchdog isolating(Isolation isolation, @Nullable File directory) throws IOException {
-        List<String> before = isolation.filesNow();
-        Process shell = Spawner.inNewSession(isolation.create(shell(String.valueOf(COMMAND_GRACE_SECONDS))), ISOLATING)
-                .directory(directory)
-                .redirectErrorStream(true)
-                .start();
-        var complaints = new StringJoiner(" ");
-        try (var output = shell.inputReader(UTF_8)) {
-            for (String line = output.readLine(); line != null; line = output.readLine()) {
-                if (line.equals("ready")) {
-                    var watchdog = new Watchdog(shell, COMMAND_GRACE_SECONDS);
-                    watchdog.hiddenFiles = isolation::filesNow;
-                    watchdog.covered = before;
-                    return watchdog;
-                }
-                complaints.add(line.strip());
-            }
-        }
-        throw new IOException("The command cannot be isolated: " + complaints);
+        var namespaces = Namespaces.take(isolation, directory, shell(String.valueOf(COMMAND_GRACE_SECONDS)), ISOLATING);
+        return new Watchdog(namespaces.shell(), namespaces, COMMAND_GRACE_SECONDS);
     }
 
     private static Watchdog plain(String kind, int graceSeconds) throws IOException {
@@ -78,6 +61,7 @@ final class Watchdog {
                                 .redirectOutput(Redirect.DISCARD)
                                 .redirectError(Redirect.DISCARD)
                                 .start(),
+                null,
                 graceSeconds);
     }
 
@@ -90,9 +74,9 @@ final class Watchdog {
         Process process = null;
         try {
             process = builder.start();
-            if (shell != null) {
-                shell.getOutputStream().write((process.pid() + "\n").getBytes(UTF_8));
-                shell.getOutputStream().flush();
+            // One in namespaces watches all of them.
+            if (shell != null && namespaces == null) {
+                tell(shell, String.valueOf(process.pid()));
             }
             return process;
         } catch (IOException e) {
@@ -104,30 +88,46 @@ final class Watchdog {
         }
     }
 
-    /** An editor that saves by renaming takes a file's cover away with the old file. This has the new one covered. */
     void coverReplacedFiles() {
-        List<String> now = hiddenFiles.get();
-        if (shell != null && !now.equals(covered)) {
-            covered = now;
-            try {
-                shell.getOutputStream().write('\n');
-                shell.getOutputStream().flush();
-            } catch (IOException released) {
-                // The command is being stopped.
-            }
+        if (namespaces != null && shell != null) {
+            namespaces.coverReplacedFiles();
         }
     }
 
+    /** For when the watched process has exited: ends what it left, or else passes its namespaces on. */
+    void finish() {
+        if (namespaces != null && releasedAt == null && namespaces.areEmpty() && letGo()) {
+            namespaces.passOn();
+        }
+        release();
+    }
+
+    private synchronized boolean letGo() {
+        if (releasedAt == null) {
+            shell = null;
+        }
+        return shell == null;
+    }
+
     /** Tells the watchdog to end the tree. */
-    void release() {
+    synchronized void release() {
         releasedAt = Objects.requireNonNullElseGet(releasedAt, System::nanoTime);
+        if (shell != null) {
+            release(shell);
+        }
+    }
+
+    static void release(Process shell) {
         try {
-            if (shell != null) {
-                shell.getOutputStream().close();
-            }
+            shell.getOutputStream().close();
         } catch (IOException alreadyGone) {
             // ChildProcess kills what a dead watchdog leaves.
         }
+    }
+
+    static void tell(Process shell, String line) throws IOException {
+        shell.getOutputStream().write((line + "\n").getBytes(UTF_8));
+        shell.getOutputStream().flush();
     }
 
     boolean isAlive() {

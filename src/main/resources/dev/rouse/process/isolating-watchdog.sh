@@ -4,7 +4,8 @@
 #   $1     seconds until SIGKILL
 #   $2...  the files and folders to cover
 #
-# Each line on standard input has it cover the files that were replaced meanwhile.
+# An empty line on standard input has it cover the files that were replaced meanwhile. To "?" it answers "empty" if
+# another command may use the namespaces, and otherwise "used".
 #
 # It exits with 143 if it got a SIGTERM, as watchdog.sh does.
 
@@ -35,17 +36,23 @@ for folder in /etc/ssh/ssh_config.d /etc/crypto-policies/back-ends; do
 done 2>/dev/null
 
 echo ready
-exec >/dev/null 2>&1
+exec 2>/dev/null
 
 # Orphans become children of this process, and the shell reaps them when the signal ends the read.
 trap woken=1 CHLD
-while woken=; read -r _ || [ -n "$woken" ]; do
-  for path; do
-    [ ! -f "$path" ] || cover_file "$path"
-  done
+while woken= line=; read -r line || [ -n "$woken" ]; do
+  # In a namespace, -1 is every other process of that namespace.
+  if [ -z "$line" ]; then
+    for path; do
+      [ ! -f "$path" ] || cover_file "$path"
+    done
+  elif kill -s 0 -- -1 || [ $status != 0 ]; then
+    echo used
+  else
+    echo empty
+  fi
 done
 
-# In a namespace, -1 is every other process of that namespace.
 kill -s TERM -- -1
 rounds=$((grace * 20))
 while kill -s 0 -- -1 && [ $((rounds -= 1)) -ge 0 ]; do

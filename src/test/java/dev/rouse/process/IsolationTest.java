@@ -128,6 +128,61 @@ class IsolationTest {
     }
 
     @Test
+    void quickCommandsPassTheirNamespacesOnUntilThoseAreTooOld() {
+        Eventually.await().until(() -> namespacesOf("").equals(namespacesOf("")));
+
+        Eventually.await().until(() -> ProcessHandle.current().children().noneMatch(this::runsInFolder));
+    }
+
+    @Test
+    void namespacesInWhichSomethingWasLeftOrSignalledAreNotPassedOn() throws IOException {
+        assertThat(namespacesOf("(setsid sleep %s &)".formatted(seconds))).isNotEqualTo(namespacesOf(""));
+        assertThat(sleepers()).isZero();
+
+        ChildProcess signalled = start(List.of("sh", "-c", "kill -s TERM 1"), PATH);
+        signalled.exit().join();
+        ChildProcess next = start(List.of("true"), PATH);
+        next.exit().join();
+
+        assertThat(signalled.wasSignalledWithService()).isTrue();
+        assertThat(next.wasSignalledWithService()).isFalse();
+    }
+
+    @Test
+    void aLateStopDoesNotReachTheNextCommand() throws IOException {
+        ChildProcess earlier = start(List.of("true"), PATH);
+        earlier.exit().join();
+        ChildProcess next = start(List.of("sh", "-c", "touch begun; until [ -e go ]; do sleep 0.01; done"), PATH);
+        Eventually.await().until(() -> Files.exists(folder.resolve("begun")));
+
+        earlier.stop();
+        Files.createFile(folder.resolve("go"));
+
+        assertThat(next.exit().join()).isZero();
+    }
+
+    @Test
+    void theNextCommandGetsTheNewDirectoryAndNoHiddenPathThatIsNew() throws IOException {
+        Path work = Files.createDirectory(folder.resolve("work"));
+        Path key = folder.resolve("admin.key");
+        Path later = folder.resolve("later");
+        var isolation = new Isolation(List.of(key, later));
+        List<Path> changed = List.of(work, key, later);
+        for (Path path : changed) {
+            run(work, isolation, "true");
+            if (Files.exists(path)) {
+                Files.move(path, folder.resolve("old-" + path.getFileName()));
+            }
+            Files.writeString(
+                    path.equals(key) ? key : Files.createDirectory(path).resolve("notes"),
+                    path.equals(work) ? "new " : "top-secret");
+            run(work, isolation, "cat notes ../admin.key ../later/notes 2>/dev/null");
+        }
+
+        assertThat(printed.toString(UTF_8)).isEqualTo("new new new ");
+    }
+
+    @Test
     void orphansAreReapedWhileItRuns() throws IOException {
         assertThat(run("orphan=$(sleep 0.05 >/dev/null & echo $!); while kill -0 $orphan; do sleep 0.01; done"))
                 .isZero();
@@ -163,6 +218,35 @@ class IsolationTest {
         assertThatThrownBy(() -> ChildProcess.start(
                         List.of("true"), null, PATH, uncoverable, new byte[0], printed::write, printed::write))
                 .hasMessageContaining("cannot be isolated: mount");
+    }
+
+    /** Runs the script, and tells its namespaces by their number and by when their first process began. */
+    private String namespacesOf(String script) throws IOException {
+        printed.reset();
+        assertThat(run("readlink /proc/self/ns/pid; cut -d ' ' -f 22 /proc/1/stat; " + script))
+                .isZero();
+        return printed.toString(UTF_8);
+    }
+
+    private boolean runsInFolder(ProcessHandle process) {
+        try {
+            return Files.isSameFile(Path.of("/proc/" + process.pid() + "/cwd"), folder);
+        } catch (IOException gone) {
+            return false;
+        }
+    }
+
+    private void run(Path directory, Isolation isolation, String script) throws IOException {
+        ChildProcess.start(
+                        List.of("sh", "-c", script),
+                        directory,
+                        PATH,
+                        isolation,
+                        new byte[0],
+                        printed::write,
+                        printed::write)
+                .exit()
+                .join();
     }
 
     private long sleepers() {

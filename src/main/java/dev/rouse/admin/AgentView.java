@@ -48,6 +48,7 @@ public record AgentView(
             boolean wakeOnNotice,
             @Nullable List<String> maySendTo,
             @Nullable Duration heartbeatTimeout,
+            @Nullable Duration runnerHeartbeatTimeout,
             @Nullable Duration idleTimeout,
             @Nullable Merge merge,
             @Nullable Boolean isolated) {}
@@ -68,6 +69,7 @@ public record AgentView(
                 agent.wakesOnNotice(),
                 permission.coversEveryone() ? null : permission.patterns(),
                 agent.heartbeatTimeout(Via.TRANSPORT),
+                agent.pulls() ? agent.runnerHeartbeatTimeout() : null,
                 agent.idleTimeout(Via.TRANSPORT),
                 merge == null ? null : merge.withDefaults(),
                 (declared && agent.runsCommand()) ? isIsolated(agent) : null);

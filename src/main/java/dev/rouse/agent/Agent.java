@@ -33,6 +33,8 @@ public record Agent(
 
     private static final Pattern NAME = Pattern.compile("[a-z0-9._-]{1,64}");
     private static final Duration HEARTBEAT_TIMEOUT = Duration.ofMinutes(2);
+    // A runner's machine may be off the network for minutes while its command goes on.
+    private static final Duration RUNNER_HEARTBEAT_TIMEOUT = Duration.ofMinutes(10);
 
     /** The name as it is stored. */
     public static String normalize(String name) {
@@ -111,6 +113,12 @@ public record Agent(
         return transport(via) instanceof Transport.Http http && http.reportsLater()
                 ? requireNonNullElse(http.heartbeatTimeout(), own)
                 : null;
+    }
+
+    /** How long an attempt that a runner has begun may stay silent. */
+    public Duration runnerHeartbeatTimeout() {
+        Duration stated = spec.transport() instanceof Transport.Pull pull ? pull.heartbeatTimeout() : null;
+        return requireNonNullElse(stated, requireNonNullElse(spec.heartbeatTimeout(), RUNNER_HEARTBEAT_TIMEOUT));
     }
 
     public @Nullable Duration idleTimeout(Via via) {

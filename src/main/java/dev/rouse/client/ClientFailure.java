@@ -7,8 +7,20 @@ public class ClientFailure extends RuntimeException {
 
     private static final long serialVersionUID = 1L;
 
+    private final String code;
+
     public ClientFailure(String message) {
+        this(message, "");
+    }
+
+    private ClientFailure(String message, String code) {
         super(message);
+        this.code = code;
+    }
+
+    /** Empty unless Rouse itself answered. */
+    public String code() {
+        return code;
     }
 
     /** Rouse has answered, and would answer the same again. */
@@ -17,17 +29,10 @@ public class ClientFailure extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
         private final int status;
-        private final String code;
 
         Refused(int status, String code, String message) {
-            super(message);
+            super(message, code);
             this.status = status;
-            this.code = code;
-        }
-
-        /** Empty if the answer was not one of Rouse's. */
-        public String code() {
-            return code;
         }
 
         public int status() {
@@ -48,7 +53,11 @@ public class ClientFailure extends RuntimeException {
         private final boolean sent;
 
         Unavailable(String message, boolean sent) {
-            super(message);
+            this(message, sent, "");
+        }
+
+        Unavailable(String message, boolean sent, String code) {
+            super(message, code);
             this.sent = sent;
         }
 

@@ -107,7 +107,7 @@ public final class RouseClient {
                 ? "%s (%s)".formatted(ClientJson.text(body, "/detail"), ClientJson.text(body, "/code"))
                 : "%s answered HTTP %d, and not as Rouse does. Check ROUSE_URL".formatted(from.url(), status);
         throw status > HttpURLConnection.HTTP_NOT_IMPLEMENTED
-                ? new ClientFailure.Unavailable(message, true)
+                ? new ClientFailure.Unavailable(message, true, ClientJson.text(body, "/code"))
                 : new ClientFailure.Refused(status, ClientJson.text(body, "/code"), message);
     }
 }

@@ -137,7 +137,7 @@ final class ClaimedRun implements AutoCloseable {
                 interrupt();
             }
             return true;
-        } catch (RouseConnection.Unreachable e) {
+        } catch (RouseConnection.Unreachable | RouseConnection.TooLarge e) {
             return false;
         } catch (ClientFailure.Refused e) {
             // Only a token that Rouse no longer knows says anything about the attempt.
@@ -148,14 +148,12 @@ final class ClaimedRun implements AutoCloseable {
         }
     }
 
-    /** Output that a proxy refuses as too large is dropped. The heartbeat and the session still get through. */
+    /** Output that is too large for a proxy is dropped. The heartbeat and the session still get through. */
     private RunStatus send(RunProgress progress) {
         try {
             return rouse.report(call, "progress", progress, RunStatus.class);
-        } catch (ClientFailure.Refused e) {
-            if (!e.isTooLarge()) {
-                throw e;
-            }
+        } catch (RouseConnection.TooLarge e) {
+            rouse.log(call, e.getMessage() + ", so a part of its live output is dropped");
             return rouse.report(call, "progress", new RunProgress(List.of(), progress.sessionId()), RunStatus.class);
         }
     }

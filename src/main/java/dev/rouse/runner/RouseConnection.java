@@ -9,7 +9,9 @@ import dev.rouse.json.EnumNames;
 import dev.rouse.json.Json;
 import dev.rouse.json.RawJson;
 import dev.rouse.pull.RunnerKind;
+import dev.rouse.runner.api.RunProgress;
 import dev.rouse.transport.Call;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -18,6 +20,10 @@ import java.util.function.Consumer;
 final class RouseConnection {
 
     private static final long PAUSE_MILLIS = 1_000;
+    // No proxy has a limit below this many characters.
+    private static final int SURELY_SMALL = 4_096;
+    // In a row, so that a balancer with a dead node among its turns is not taken for a limit.
+    private static final int TRIES_WHILE_REACHABLE = 5;
 
     private final RouseClient rouse;
     private final Consumer<String> log;
@@ -46,9 +52,48 @@ final class RouseConnection {
         return call.isEmpty() ? Optional.empty() : Optional.of(new RawJson(call));
     }
 
+    /** Throws {@link TooLarge} if the report will not get through at this size. */
     <T> T report(Call call, String step, Object body, Class<T> answer) {
-        Query path = Query.path("deliveries", call.deliveryId().toString(), "run", step);
-        return Json.read(post(rouse.withKey(requireNonNull(call.attemptToken())), path, Json.write(body)), answer);
+        String json = Json.write(body);
+        try {
+            return Json.read(post(call, step, json), answer);
+        } catch (Unreachable e) {
+            if (json.length() <= SURELY_SMALL || e.byRouse || !takesEmptyReport(call)) {
+                throw e;
+            }
+            return Json.read(postWhileReachable(call, step, json), answer);
+        }
+    }
+
+    /** A proxy may drop a large body without saying why. Only a small report that gets through tells that from an outage. */
+    private String postWhileReachable(Call call, String step, String json) {
+        for (int tries = 1; ; tries++) {
+            try {
+                return post(call, step, json);
+            } catch (Unreachable e) {
+                if (e.byRouse) {
+                    throw e;
+                }
+                if (tries == TRIES_WHILE_REACHABLE) {
+                    throw takesEmptyReport(call) ? new TooLarge("it keeps failing while small reports get through") : e;
+                }
+            }
+        }
+    }
+
+    private boolean takesEmptyReport(Call call) {
+        try {
+            post(call, "progress", Json.write(new RunProgress(List.of(), null)));
+            return true;
+        } catch (ClientFailure.Refused answered) {
+            return true;
+        } catch (Unreachable e) {
+            return false;
+        }
+    }
+
+    void log(Call call, String news) {
+        log.accept(call.deliveryId() + " " + news);
     }
 
     /** Tries for as long as it takes. */
@@ -64,6 +109,19 @@ final class RouseConnection {
 
     static void pause() throws InterruptedException {
         Thread.sleep(PAUSE_MILLIS);
+    }
+
+    private String post(Call call, String step, String json) {
+        Query path = Query.path("deliveries", call.deliveryId().toString(), "run", step);
+        try {
+            return post(rouse.withKey(requireNonNull(call.attemptToken())), path, json);
+        } catch (ClientFailure.Refused e) {
+            if (e.isTooLarge()) {
+                throw new TooLarge("HTTP 413");
+            }
+            // It left here as JSON.
+            throw e.code().equals("malformed_json") ? new TooLarge("only a part of it arrives") : e;
+        }
     }
 
     /** Only Rouse's own refusal is final, and that of a body's size. A proxy may answer anything else while Rouse restarts. */
@@ -83,11 +141,26 @@ final class RouseConnection {
             if (unreachable.compareAndSet(false, true)) {
                 log.accept(e.getMessage() + ". Trying until it answers");
             }
-            throw new Unreachable();
+            throw new Unreachable(!e.code().isEmpty());
         }
     }
 
     static final class Unreachable extends RuntimeException {
         private static final long serialVersionUID = 1L;
+
+        /** Whether Rouse itself said that it cannot take the request now. */
+        private final boolean byRouse;
+
+        Unreachable(boolean byRouse) {
+            this.byRouse = byRouse;
+        }
+    }
+
+    static final class TooLarge extends ClientFailure {
+        private static final long serialVersionUID = 1L;
+
+        TooLarge(String evidence) {
+            super("has a report that is too large for the way to Rouse (" + evidence + ")");
+        }
     }
 }

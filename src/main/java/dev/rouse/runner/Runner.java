@@ -145,8 +145,10 @@ public final class Runner {
             if (!stopping.isDone()) {
                 serve(call, claimed);
             }
+        } catch (RouseConnection.TooLarge e) {
+            rouse.log(call, e.getMessage() + ", so Rouse is not told how the attempt ended");
         } catch (ClientFailure.Refused e) {
-            log.accept(call.deliveryId() + " " + e.getMessage());
+            rouse.log(call, String.valueOf(e.getMessage()));
         } finally {
             thread.unlock();
             underWay.remove(done);
@@ -183,11 +185,11 @@ public final class Runner {
         while (true) {
             try {
                 return rouse.deliver(call, "end", end, RunStatus.class);
-            } catch (ClientFailure.Refused e) {
-                if (!e.isTooLarge() || end.resultJson() == null) {
+            } catch (RouseConnection.TooLarge e) {
+                if (end.resultJson() == null) {
                     throw e;
                 }
-                log.accept(call.deliveryId() + " has a result that is refused as too large (HTTP 413), so it is cut");
+                rouse.log(call, e.getMessage() + ", so its result is cut");
                 end = end.withHalfTheResult();
             }
         }

@@ -21,7 +21,7 @@ fields:
   exit_code: The command's exit code.
   fail_when: A condition over `${result…}` that turns a success into a failure. A missing path counts as null.
   from: The sender.
-  heartbeat_timeout: How long a claimed or async attempt may be silent before its outcome is unknown. By default 2m.
+  heartbeat_timeout: How long a claimed or async attempt may be silent before its outcome is unknown. By default 2m, and 10m for a runner's.
   http_status: The status of the recipient's reply.
   idle_timeout: How long a command may print nothing. Off by default.
   ids: The ids of up to 1,000 inbox items.
@@ -58,6 +58,7 @@ fields:
   retry: How often to try, and how long to wait in between.
   retryable: Whether a failure like this is retried while attempts are left.
   rule: What gave the verdict.
+  runner_heartbeat_timeout: For a pull agent, what holds in place of `heartbeat_timeout` for the attempts of `rouse run`.
   since: Only those accepted from this time on.
   source_id: The sender's own name for this, up to 200 characters. Repeating a request with it runs nothing twice.
   started_at: When it started.

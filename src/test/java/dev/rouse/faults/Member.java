@@ -110,7 +110,9 @@ final class Member implements AutoCloseable {
     }
 
     boolean runsCommand() {
-        return jar().process().children().findAny().isPresent();
+        return jar().process()
+                .children()
+                .anyMatch(child -> !child.info().commandLine().orElse("").contains("rouse-watchdog"));
     }
 
     /** The sum of a counter's series, since this process started. */

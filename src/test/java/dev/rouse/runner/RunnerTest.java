@@ -25,6 +25,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import tools.jackson.databind.JsonNode;
 
 class RunnerTest extends WithSender {
@@ -268,8 +270,25 @@ class RunnerTest extends WithSender {
     }
 
     @Test
-    void whatAProxyRefusesAsTooLargeIsCutAndTheRunnerGoesOn() throws IOException {
-        try (var proxy = new SizeLimitingProxy(admin.url(), 10_000)) {
+    void theAgentShowsTheHeartbeatTimeoutThatARunnerIsGiven() {
+        Map.of(laptop(), "10m", laptop("'heartbeat_timeout': '45s'"), "45s").forEach((agent, expected) -> {
+            String id = send(agent);
+
+            assertThat(begin(claimFor(agent, "runner=command"), id, "null")
+                            .path("heartbeat_timeout")
+                            .asString())
+                    .isEqualTo(admin.get("agents/" + agent)
+                            .json()
+                            .at("/effective/runner_heartbeat_timeout")
+                            .asString())
+                    .isEqualTo(expected);
+        });
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void whatIsTooLargeForAProxyIsCutAndTheRunnerGoesOn(SizeLimitingProxy.Manner manner) throws IOException {
+        try (var proxy = new SizeLimitingProxy(admin.url(), 10_000, manner)) {
             url = proxy.url();
             String agent = laptop();
             serve(agent, "[ -e ran ] || seq 40000; touch ran; echo last");
@@ -282,6 +301,9 @@ class RunnerTest extends WithSender {
                     .endsWith("40000\nlast\n")
                     .hasSizeBetween(4_000, 10_000);
             assertThat(outputOf(small)).isEqualTo("last\n");
+            assertThat(log)
+                    .anyMatch(line -> line.endsWith("its result is cut"))
+                    .anyMatch(line -> line.endsWith("live output is dropped"));
         }
     }
 

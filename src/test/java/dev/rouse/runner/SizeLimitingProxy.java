@@ -11,25 +11,36 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.Arrays;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** Stands before a Rouse, and answers a large request with a page of its own, as nginx does. */
+/** Stands before a Rouse, and lets no large request through whole. */
 final class SizeLimitingProxy implements AutoCloseable {
+
+    enum Manner {
+        ANSWERS_413,
+        ANSWERS_502,
+        HANGS_UP,
+        FORWARDS_A_PART
+    }
 
     private final HttpClient client =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
 
-    SizeLimitingProxy(String rouseUrl, int mostBytes) throws IOException {
+    SizeLimitingProxy(String rouseUrl, int mostBytes, Manner manner) throws IOException {
         server.setExecutor(threads);
         server.createContext("/", exchange -> {
             byte[] body = exchange.getRequestBody().readAllBytes();
-            if (body.length > mostBytes) {
-                answer(exchange, 413, "text/html", "<h1>413 Request Entity Too Large</h1>".getBytes(UTF_8));
+            if (body.length <= mostBytes || manner == Manner.FORWARDS_A_PART) {
+                byte[] part = Arrays.copyOf(body, Math.min(body.length, mostBytes));
+                forward(exchange, URI.create(rouseUrl + exchange.getRequestURI()), part);
+            } else if (manner == Manner.HANGS_UP) {
+                exchange.close();
             } else {
-                forward(exchange, URI.create(rouseUrl + exchange.getRequestURI()), body);
+                answer(exchange, manner == Manner.ANSWERS_413 ? 413 : 502, "text/html", "<h1>No</h1>".getBytes(UTF_8));
             }
         });
         server.start();

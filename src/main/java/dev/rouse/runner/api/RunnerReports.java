@@ -3,6 +3,7 @@ package dev.rouse.runner.api;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rouse.access.Caller;
+import dev.rouse.agent.Agent;
 import dev.rouse.agent.AgentSpec;
 import dev.rouse.agent.Agents;
 import dev.rouse.agent.Transport;
@@ -29,9 +30,6 @@ import org.springframework.stereotype.Service;
 /** Gives a runner's attempts the sessions, live output and usage of a local command. Each call may be repeated, on any node. */
 @Service
 class RunnerReports {
-
-    /** Where the agent states none. A runner's machine may be off the network for minutes while its command goes on. */
-    private static final Duration HEARTBEAT_TIMEOUT = Duration.ofMinutes(10);
 
     private final RunnerAttempts runs;
     private final AttemptReports reports;
@@ -68,11 +66,11 @@ class RunnerReports {
         RunnerAttempts.Claim claim =
                 runs.find(attempt).orElseThrow(AttemptReports::over).claim();
         OpenDelivery delivery = claim.delivery();
-        AgentSpec spec = agents.get(delivery.recipientId()).spec();
+        Agent agent = agents.get(delivery.recipientId());
+        AgentSpec spec = agent.spec();
         Transport.Pull pull =
                 spec.transport() instanceof Transport.Pull stated ? stated : new Transport.Pull(null, null);
-        Duration heartbeatTimeout = requireNonNullElse(
-                pull.heartbeatTimeout(), requireNonNullElse(spec.heartbeatTimeout(), HEARTBEAT_TIMEOUT));
+        Duration heartbeatTimeout = agent.runnerHeartbeatTimeout();
         Sessions.Snapshot session = place.cli() == null
                 ? null
                 : sessions.snapshot(delivery, claim.triggerIds(), place.cli(), place.host() + ":" + place.directory());

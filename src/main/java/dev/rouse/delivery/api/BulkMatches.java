@@ -34,16 +34,17 @@ class BulkMatches {
 
     private static final int CHUNK = 500;
 
-    // LIKE cannot match inside an error's message, because JSON escapes the quotes there.
+    // The text cannot match inside an error's message, because JSON escapes the quotes there.
     private static final String TRAITS = """
             select id, recipient_id, read, 0 as bytes,
-                   coalesce(last_error like '%%"may_have_run":true%%', false) as may_have_run,
+                   coalesce(strpos(last_error, '"may_have_run":true') > 0, false) as may_have_run,
                    (select workflow_id from trigger where id = d.trigger_id and d.ended_at is not null) as workflow_id
             from %s as d
             """;
+    // Without the offset, each mention of workflow_id would look the trigger up again.
     private static final String COUNT = """
             select recipient_id, read, may_have_run, min(workflow_id::text)::uuid as workflow_id, count(*) as count
-            from (%s) as matches
+            from (%s offset 0) as matches
             group by recipient_id, read, may_have_run, workflow_id is null
             """.formatted(TRAITS);
 

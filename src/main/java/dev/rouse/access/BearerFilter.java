@@ -1,6 +1,5 @@
 package dev.rouse.access;
 
-import dev.rouse.problem.Problem;
 import dev.rouse.web.Problems;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -11,23 +10,15 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.util.List;
-import java.util.function.Supplier;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
-import org.springframework.http.HttpStatus;
 
 /** Lets a request through only with a known key. */
 final class BearerFilter implements Filter {
 
-    private static final Pattern REPORTS =
-            Pattern.compile("/api/v1/deliveries/[^/]+/(heartbeat|complete|fail|run/(begin|progress|end))");
+    private final Authenticator authenticator;
 
-    private final Supplier<List<Credentials>> credentials;
-
-    BearerFilter(Supplier<List<Credentials>> credentials) {
-        this.credentials = credentials;
+    BearerFilter(Authenticator authenticator) {
+        this.authenticator = authenticator;
     }
 
     @Override
@@ -41,7 +32,7 @@ final class BearerFilter implements Filter {
         }
         Caller caller;
         try {
-            caller = identify(request.getHeader(HttpHeaders.AUTHORIZATION), path);
+            caller = authenticator.identify(request.getHeader(HttpHeaders.AUTHORIZATION), path);
         } catch (RuntimeException e) {
             Problems.write(Problems.of(e), (HttpServletResponse) response);
             return;
@@ -53,26 +44,5 @@ final class BearerFilter implements Filter {
             }
         };
         chain.doFilter(authenticated, response);
-    }
-
-    private Caller identify(@Nullable String authorization, String path) {
-        String key = Credentials.keyIn(authorization)
-                .orElseThrow(() -> unauthorized("is missing; send \"Authorization: Bearer KEY\""));
-        for (Credentials kind : credentials.get()) {
-            Caller caller = kind.identify(key).orElse(null);
-            if (caller != null) {
-                if (caller.role() == Caller.Role.REPORTER
-                        && !REPORTS.matcher(path).matches()) {
-                    throw unauthorized(
-                            "this attempt token serves only for heartbeat, complete and fail; a command's acts as its agent's key only while the command runs");
-                }
-                return caller.withKeyCheck(() -> identify(authorization, path));
-            }
-        }
-        throw unauthorized("the key is unknown or revoked");
-    }
-
-    private static Problem unauthorized(String reason) {
-        return new Problem(HttpStatus.UNAUTHORIZED, "unauthorized", reason).in(HttpHeaders.AUTHORIZATION);
     }
 }

@@ -27,6 +27,7 @@ public final class Bulkhead {
     }
 
     public void enter(int amount) {
+        WithoutBlocking.beforeWaiting();
         try {
             if (!free.tryAcquire(amount, timeout.toMillis(), TimeUnit.MILLISECONDS)) {
                 throw Problem.saturated();

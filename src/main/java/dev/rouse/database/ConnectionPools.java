@@ -3,6 +3,7 @@ package dev.rouse.database;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.rouse.concurrent.BackgroundLoop;
 import dev.rouse.concurrent.Bulkhead;
+import dev.rouse.concurrent.WithoutBlocking;
 import dev.rouse.problem.Problem;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -60,6 +61,7 @@ public class ConnectionPools extends DelegatingDataSource implements AutoCloseab
     /** The pool says only that it had no connection in time. This says why. */
     @Override
     public Connection getConnection() throws SQLException {
+        WithoutBlocking.beforeWaiting();
         try {
             return super.getConnection();
         } catch (SQLTransientConnectionException timeout) {

@@ -1,5 +1,6 @@
 package dev.rouse.database;
 
+import dev.rouse.concurrent.WithoutBlocking;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.OffsetDateTime;
@@ -38,6 +39,7 @@ public class DatabaseClock implements InstantSource {
     @Override
     public Instant instant() {
         if (hasJumped()) {
+            WithoutBlocking.beforeWaiting();
             synchronizeAfterJump();
         }
         return Columns.instant(monotonicMicros() + offsetMicros);

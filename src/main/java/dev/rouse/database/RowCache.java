@@ -2,6 +2,7 @@ package dev.rouse.database;
 
 import com.github.benmanes.caffeine.cache.AsyncCache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.rouse.concurrent.WithoutBlocking;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -42,6 +43,9 @@ public final class RowCache<K, V> {
 
     public Optional<V> get(K key) {
         CompletableFuture<@Nullable V> reading = readings.get(key);
+        if (reading == null || !reading.isDone()) {
+            WithoutBlocking.beforeWaiting();
+        }
         if (reading == null) {
             var mine = new CompletableFuture<@Nullable V>();
             reading = readings.putIfAbsent(key, mine);

@@ -1,15 +1,18 @@
 package dev.rouse.trigger;
 
+import dev.rouse.access.Authenticator;
 import dev.rouse.access.Caller;
 import dev.rouse.delivery.TraceContext;
 import dev.rouse.paging.Page;
 import dev.rouse.problem.Problem;
+import dev.rouse.web.DirectRoutes;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -23,15 +26,24 @@ import org.springframework.web.bind.annotation.RestController;
 
 @Tag(name = "Triggers")
 @RestController
-@RequestMapping("/api/v1/triggers")
+@RequestMapping(TriggerController.PATH)
 class TriggerController {
+    static final String PATH = "/api/v1/triggers";
 
     private final Intake intake;
     private final TriggerReader reader;
 
-    TriggerController(Intake intake, TriggerReader reader) {
+    TriggerController(Intake intake, TriggerReader reader, DirectRoutes routes, Authenticator authenticator) {
         this.intake = intake;
         this.reader = reader;
+        routes.post(
+                PATH,
+                request -> sendTrigger(
+                        authenticator.identify(request.header(HttpHeaders.AUTHORIZATION), PATH),
+                        request.header("Idempotency-Key"),
+                        request.header("traceparent"),
+                        request.header("tracestate"),
+                        request.body(TriggerRequest.class)));
     }
 
     @Operation(summary = "Send a trigger: 202 once it is committed, 200 for a repeat")

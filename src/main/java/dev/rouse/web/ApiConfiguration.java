@@ -12,6 +12,7 @@ import jakarta.servlet.ServletContextListener;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.server.Connector;
@@ -76,9 +77,12 @@ class ApiConfiguration implements WebMvcConfigurer {
     }
 
     @Bean
-    JettyServerCustomizer server(MemoryBudget budget) {
+    JettyServerCustomizer server(MemoryBudget budget, DirectRoutes routes, LoadShedding shedding, ReplyMemory replies) {
+        // A management port has a second server, which is customized later and has no part of the API.
+        var unserved = new AtomicReference<>(routes);
         return server -> {
-            server.insertHandler(new RequestBodies(budget));
+            var router = new RequestRouter(unserved.getAndSet(new DirectRoutes()), shedding, replies);
+            server.insertHandler(new RequestBodies(budget, router));
             server.setErrorHandler(new ServerErrors());
             for (Connector connector : server.getConnectors()) {
                 HttpConfiguration http = connector

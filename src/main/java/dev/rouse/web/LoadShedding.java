@@ -1,23 +1,16 @@
 package dev.rouse.web;
 
 import dev.rouse.problem.Problem;
-import jakarta.servlet.Filter;
-import jakarta.servlet.FilterChain;
-import jakarta.servlet.ServletException;
-import jakarta.servlet.ServletRequest;
-import jakarta.servlet.ServletResponse;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
-import java.io.IOException;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Component;
 
 /** Refuses new work while many requests wait for a thread or a commit. Reads and reports are still served. */
 @Component
-@Order(-1)
-public class LoadShedding implements Filter {
+public class LoadShedding {
+    /** A refusal costs half as much as a trigger. Held back this long, a flood's refusals leave the processor to the rest. */
+    static final Duration PAUSE = Duration.ofSeconds(1);
 
     private static final int MAX_WAITING_FOR_THREAD = 2_000;
     private static final int MAX_WAITING_FOR_COMMIT = 1_000;
@@ -41,22 +34,12 @@ public class LoadShedding implements Filter {
         }
     }
 
-    /** The same refusal, made early where the path alone shows that it is new work, which spares reading the body. */
-    @Override
-    public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
-            throws IOException, ServletException {
-        if (isOverloaded() && isIntake((HttpServletRequest) request)) {
-            Problems.write(Problem.saturated(), (HttpServletResponse) response);
-        } else {
-            chain.doFilter(request, response);
-        }
+    /** The same refusal, made early where the path alone shows that it is new work. */
+    boolean refuses(String method, String path) {
+        return method.equals("POST") && INTAKE.contains(path) && isOverloaded();
     }
 
     private boolean isOverloaded() {
         return threads.waiting() > MAX_WAITING_FOR_THREAD || waitingForCommit.get() >= MAX_WAITING_FOR_COMMIT;
-    }
-
-    private static boolean isIntake(HttpServletRequest request) {
-        return request.getMethod().equals("POST") && INTAKE.contains(request.getServletPath());
     }
 }

@@ -4,6 +4,7 @@ import dev.rouse.concurrent.MemoryBudget;
 import dev.rouse.concurrent.MemoryBudget.Use;
 import dev.rouse.problem.Problem;
 import jakarta.servlet.http.HttpServletRequest;
+import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -12,6 +13,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.io.IdleTimeout;
 import org.eclipse.jetty.server.Request;
 import org.springframework.stereotype.Component;
 import org.springframework.web.context.request.RequestAttributes;
@@ -28,6 +31,7 @@ public class ReplyMemory {
     private static final int COPIES = 5;
     private static final int TIMEOUT_SECONDS = 20;
     private static final int BLOCKING_SECONDS = 2;
+    private static final Duration STALLED_READER_TIMEOUT = Duration.ofSeconds(10);
 
     private final MemoryBudget budget;
     private final RequestThreads threads;
@@ -125,14 +129,21 @@ public class ReplyMemory {
         return sending.get() > budget.limit() / 2;
     }
 
-    /** Counts a serialized reply. Run the result once it has been sent. */
-    Runnable hold(int bytes) {
+    /** Counts a large reply, and gives up on a client that stops reading it. Run the result once it has been sent. */
+    Runnable holdWhileSent(SerializedBody body, Request request) {
+        EndPoint socket = request.getConnectionMetaData().getConnection().getEndPoint();
+        long usualTimeout = socket.getIdleTimeout();
+        // The wait for the reply is not the client's idleness.
+        ((IdleTimeout) socket).notIdle();
+        socket.setIdleTimeout(STALLED_READER_TIMEOUT.toMillis());
+        int bytes = body.size();
         MemoryBudget.Lease lease = budget.lease(Use.API_REPLIES);
         lease.resize(bytes);
         sending.addAndGet(bytes);
         return () -> {
             sending.addAndGet(-bytes);
             lease.close();
+            socket.setIdleTimeout(usualTimeout);
         };
     }
 }

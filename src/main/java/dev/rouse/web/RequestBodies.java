@@ -16,9 +16,12 @@ import org.eclipse.jetty.util.Callback;
 final class RequestBodies extends Handler.Wrapper {
 
     private final MemoryBudget budget;
+    private final RequestRouter router;
     private final Set<Upload> unfinished = ConcurrentHashMap.newKeySet();
 
-    RequestBodies(MemoryBudget budget) {
+    RequestBodies(MemoryBudget budget, RequestRouter router) {
+        super(router);
+        this.router = router;
         this.budget = budget;
     }
 
@@ -27,7 +30,7 @@ final class RequestBodies extends Handler.Wrapper {
         if (request.getLength() <= 0 && !request.getHeaders().contains(HttpHeader.TRANSFER_ENCODING)) {
             return super.handle(request, response, callback);
         }
-        new Upload(request, response, callback, budget, unfinished, getHandler()).start();
+        new Upload(request, response, callback, budget, unfinished, router).start();
         return true;
     }
 }

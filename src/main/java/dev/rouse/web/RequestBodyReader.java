@@ -1,13 +1,13 @@
 package dev.rouse.web;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.rouse.json.Json;
 import dev.rouse.json.JsonErrors;
 import dev.rouse.problem.Problem;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.MethodParameter;
@@ -44,13 +44,17 @@ final class RequestBodyReader implements HandlerMethodArgumentResolver {
             @Nullable WebDataBinderFactory binders)
             throws IOException {
         HttpServletRequest request = requireNonNull(webRequest.getNativeRequest(HttpServletRequest.class));
-        try (JsonParser parser = READER.createParser(request.getInputStream())) {
-            Object body = hasJson(request) && parser.nextToken() != null
-                    ? Json.MAPPER.readValue(parser, parameter.getParameterType())
-                    : null;
-            if (body == null
-                    && requireNonNull(parameter.getParameterAnnotation(RequestBody.class))
-                            .required()) {
+        return parse(
+                hasJson(request) ? request.getInputStream() : InputStream.nullInputStream(),
+                parameter.getParameterType(),
+                requireNonNull(parameter.getParameterAnnotation(RequestBody.class))
+                        .required());
+    }
+
+    static <T> @Nullable T parse(InputStream json, Class<T> type, boolean required) {
+        try (JsonParser parser = READER.createParser(json)) {
+            T body = parser.nextToken() == null ? null : Json.MAPPER.readValue(parser, type);
+            if (body == null && required) {
                 throw Problem.malformedJson("The body is missing; send one JSON object");
             }
             return body;
@@ -61,11 +65,15 @@ final class RequestBodyReader implements HandlerMethodArgumentResolver {
         }
     }
 
+    static boolean isJson(@Nullable String contentType) {
+        return contentType != null
+                && (contentType.equals(MediaType.APPLICATION_JSON_VALUE)
+                        || JSON_TYPE.matcher(contentType).matches());
+    }
+
     /** Throws for a body of another content type. */
     private static boolean hasJson(HttpServletRequest request) {
-        String type = requireNonNullElse(request.getContentType(), "");
-        if (type.equals(MediaType.APPLICATION_JSON_VALUE)
-                || JSON_TYPE.matcher(type).matches()) {
+        if (isJson(request.getContentType())) {
             return true;
         }
         if (request.getContentLengthLong() > 0 || request.getHeader(HttpHeaders.TRANSFER_ENCODING) != null) {

@@ -3,28 +3,50 @@ package dev.rouse.web;
 import static java.util.Objects.requireNonNull;
 
 import java.util.concurrent.Executor;
-import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.io.Connection;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
-import org.eclipse.jetty.util.thread.ThreadPool;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.jetty.JettyServerCustomizer;
+import org.springframework.boot.jetty.ConfigurableJettyWebServerFactory;
+import org.springframework.boot.jetty.autoconfigure.JettyServerProperties;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.stereotype.Component;
 
 /** The server's threads, on which a request may block. */
 @Component
-public class RequestThreads implements JettyServerCustomizer {
+public class RequestThreads implements WebServerFactoryCustomizer<ConfigurableJettyWebServerFactory> {
+    private static final class Pool extends QueuedThreadPool {
+        Pool(JettyServerProperties.Threads settings) {
+            super(settings.getMax(), settings.getMin(), (int)
+                    settings.getIdleTimeout().toMillis());
+            // Handing the selector from thread to thread costs more than queuing each request.
+            setReservedThreads(0);
+        }
 
-    private volatile @Nullable ThreadPool pool;
+        /** After a reply, a connection asks for a thread to read its next request. That never blocks, so it needs none. */
+        @Override
+        public void execute(Runnable job) {
+            if (job instanceof Connection) {
+                job.run();
+            } else {
+                super.execute(job);
+            }
+        }
+    }
+
+    private final JettyServerProperties settings;
+    private volatile @Nullable Pool pool;
+
+    RequestThreads(JettyServerProperties settings) {
+        this.settings = settings;
+    }
 
     /** A management port has a second server, which is customized later. */
     @Override
-    public void customize(Server server) {
+    public void customize(ConfigurableJettyWebServerFactory factory) {
+        var created = new Pool(settings.getThreads());
+        factory.setThreadPool(created);
         if (pool == null) {
-            pool = server.getThreadPool();
-        }
-        if (server.getThreadPool() instanceof QueuedThreadPool queued) {
-            // Handing the selector from thread to thread costs more than queuing each request.
-            queued.setReservedThreads(0);
+            pool = created;
         }
     }
 
@@ -33,6 +55,7 @@ public class RequestThreads implements JettyServerCustomizer {
     }
 
     int waiting() {
-        return pool instanceof QueuedThreadPool queued ? queued.getQueueSize() : 0;
+        Pool current = pool;
+        return current == null ? 0 : current.getQueueSize();
     }
 }

@@ -8,12 +8,9 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.jetty.ee11.servlet.HttpOutput;
 import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
-import org.eclipse.jetty.io.EndPoint;
-import org.eclipse.jetty.io.IdleTimeout;
 import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.thread.Invocable.InvocationType;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +24,6 @@ import org.springframework.web.method.support.ModelAndViewContainer;
 
 /** Writes what REST controllers return. Neither an unfinished future nor a client that is slow to read holds a thread. */
 final class ResponseWriter implements HandlerMethodReturnValueHandler {
-
-    private static final Duration STALLED_READER_TIMEOUT = Duration.ofSeconds(10);
 
     private final ReplyMemory memory;
 
@@ -95,20 +90,13 @@ final class ResponseWriter implements HandlerMethodReturnValueHandler {
                         ByteBuffer.wrap(body.joined()), Callback.from(InvocationType.NON_BLOCKING, exchange::complete));
                 return;
             }
-            EndPoint socket = ServletContextRequest.getServletContextRequest(exchange.getRequest())
-                    .getConnectionMetaData()
-                    .getConnection()
-                    .getEndPoint();
-            long usualTimeout = socket.getIdleTimeout();
-            // The wait for the reply is not the client's idleness.
-            ((IdleTimeout) socket).notIdle();
-            socket.setIdleTimeout(STALLED_READER_TIMEOUT.toMillis());
-            Runnable release = memory.hold(body.size());
+            Runnable release =
+                    memory.holdWhileSent(body, ServletContextRequest.getServletContextRequest(exchange.getRequest()));
             exchange.getResponse().setContentLength(body.size());
             // In pieces, or the JDK would keep a native buffer of this size for each thread.
             output.sendContent(body.stream(), Callback.from(() -> {
                 release.run();
-                socket.setIdleTimeout(usualTimeout);
+
                 exchange.complete();
             }));
         } catch (IOException clientHasGone) {

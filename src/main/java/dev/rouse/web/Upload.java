@@ -9,7 +9,6 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicReference;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.Request;
@@ -27,7 +26,7 @@ final class Upload implements Content.Sink {
     private static final int MIB = 1 << 20;
     private static final int LARGE_LIMIT = 8 * MIB;
     // Once complete, bodies this small are bounded by the limits on threads and on waiting senders.
-    private static final int SMALL = 16 * 1024;
+    static final int SMALL = 16 * 1024;
     // Serving a request also holds its body as strings, as a statement's parameters and in the reply.
     private static final int COPIES = 6;
     // Parsed, a body of tiny values takes many times its size. Each bracket, comma or colon stands for this much.
@@ -42,7 +41,7 @@ final class Upload implements Content.Sink {
     private final Callback callback;
     private final MemoryBudget.Lease memory;
     private final Set<Upload> unfinished;
-    private final Request.Handler servlet;
+    private final RequestRouter router;
     private final int limit;
     private final long mostForValues;
     private byte[] body = EMPTY;
@@ -58,14 +57,14 @@ final class Upload implements Content.Sink {
             Callback callback,
             MemoryBudget budget,
             Set<Upload> unfinished,
-            Request.Handler servlet) {
+            RequestRouter router) {
         this.request = request;
         this.response = response;
         this.callback = callback;
         this.memory = budget.lease(MemoryBudget.Use.REQUEST_BODIES);
         this.mostForValues = budget.limit() * 3 / 4;
         this.unfinished = unfinished;
-        this.servlet = servlet;
+        this.router = router;
         this.limit = limitFor(request.getHttpURI().getPath());
     }
 
@@ -179,12 +178,8 @@ final class Upload implements Content.Sink {
 
     private void serve() {
         Request whole = takeBody();
-        try {
-            if (whole != null && !servlet.handle(whole, response, callback)) {
-                Response.writeError(request, response, callback, HttpStatus.NOT_FOUND.value());
-            }
-        } catch (Exception | Error e) {
-            callback.failed(e);
+        if (whole != null) {
+            router.handle(whole, response, callback);
         }
     }
 
@@ -198,14 +193,9 @@ final class Upload implements Content.Sink {
             unfinished.remove(this);
             memory.resize(whileServed);
         }
-        var unread = new AtomicReference<>(Content.Chunk.from(ByteBuffer.wrap(body, 0, received), true));
+        var whole = new ReadRequest(request, body, received);
         body = EMPTY;
-        return new Request.Wrapper(request) {
-            @Override
-            public Content.Chunk read() {
-                return unread.getAndSet(Content.Chunk.EOF);
-            }
-        };
+        return whole;
     }
 
     private void abandon(Throwable cause) {

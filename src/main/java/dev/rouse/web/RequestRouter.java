@@ -1,0 +1,121 @@
+package dev.rouse.web;
+
+import dev.rouse.concurrent.WithoutBlocking;
+import dev.rouse.problem.Problem;
+import java.nio.ByteBuffer;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.MimeTypes;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.server.handler.ContextHandler;
+import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.thread.Invocable.InvocationType;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.util.StringUtils;
+
+/** Serves a request by its {@linkplain DirectRoutes direct route}, or hands it to a thread on which the servlet may block. */
+final class RequestRouter extends Handler.Wrapper {
+    private final DirectRoutes routes;
+    private final LoadShedding shedding;
+    private final ReplyMemory memory;
+    private String contextPath = "";
+
+    RequestRouter(DirectRoutes routes, LoadShedding shedding, ReplyMemory memory) {
+        this.routes = routes;
+        this.shedding = shedding;
+        this.memory = memory;
+    }
+
+    @Override
+    protected void doStart() throws Exception {
+        super.doStart();
+        contextPath = StringUtils.trimTrailingCharacter(
+                getDescendant(ContextHandler.class).getContextPath(), '/');
+    }
+
+    /** So Jetty calls this on the thread that watches the sockets. */
+    @Override
+    public InvocationType getInvocationType() {
+        return InvocationType.NON_BLOCKING;
+    }
+
+    @Override
+    public boolean handle(Request request, Response response, Callback callback) {
+        String path = request.getHttpURI().getPath();
+        if (request instanceof ReadRequest read && path.startsWith(contextPath)) {
+            String endpoint = path.substring(contextPath.length());
+            if (shedding.refuses(request.getMethod(), endpoint)) {
+                refuseAfterPause(request, response, callback);
+                return true;
+            }
+            DirectRoutes.Route route = routes.find(read, endpoint);
+            if (route != null && serveDirectly(route, read, response, callback)) {
+                return true;
+            }
+        }
+        request.getComponents().getExecutor().execute(() -> serveByServlet(request, response, callback));
+        return true;
+    }
+
+    private static void refuseAfterPause(Request request, Response response, Callback callback) {
+        // Drops the body, since thousands of requests may be paused.
+        request.read();
+        request.getComponents()
+                .getScheduler()
+                .schedule(() -> ServerErrors.write(Problem.saturated(), response, callback), LoadShedding.PAUSE);
+    }
+
+    private boolean serveDirectly(DirectRoutes.Route route, ReadRequest request, Response response, Callback callback) {
+        Optional<CompletableFuture<? extends ResponseEntity<?>>> reply;
+        try {
+            reply = WithoutBlocking.attempt(() -> route.serve(request));
+        } catch (RuntimeException e) {
+            reply = Optional.of(CompletableFuture.failedFuture(e));
+        }
+        reply.ifPresent(future -> {
+            var unused = future.whenComplete((entity, fault) -> answer(future, request, response, callback));
+        });
+        return reply.isPresent();
+    }
+
+    private void answer(
+            CompletableFuture<? extends ResponseEntity<?>> done,
+            Request request,
+            Response response,
+            Callback callback) {
+        SerializedBody body;
+        try {
+            ResponseEntity<?> entity = done.join();
+            body = SerializedBody.of(entity.getBody());
+            response.setStatus(entity.getStatusCode().value());
+        } catch (RuntimeException | Error e) {
+            ServerErrors.write(Problems.of(e), response, callback);
+            return;
+        }
+        response.getHeaders().put(MimeTypes.Type.APPLICATION_JSON.getContentTypeField());
+        if (body.size() <= ReplyMemory.SMALL) {
+            response.write(true, ByteBuffer.wrap(body.joined()), callback);
+        } else {
+            response.getHeaders().put(HttpHeader.CONTENT_LENGTH, body.size());
+            Content.copy(
+                    Content.Source.from(body.stream()),
+                    response,
+                    Callback.from(memory.holdWhileSent(body, request), callback));
+        }
+    }
+
+    private void serveByServlet(Request request, Response response, Callback callback) {
+        try {
+            if (!super.handle(request, response, callback)) {
+                Response.writeError(request, response, callback, HttpStatus.NOT_FOUND.value());
+            }
+        } catch (Exception | Error e) {
+            callback.failed(e);
+        }
+    }
+}

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -27,31 +27,30 @@ public final class Columns<R> {
     }
 
     public Columns<R> text(String name, Function<R, @Nullable String> value) {
-        return add(name, new String[rows.size()], value);
+        return add(name, fill(new String[rows.size()], value));
     }
 
     public Columns<R> bytes(String name, Function<R, @Nullable String> value) {
-        return add(name, new byte[rows.size()][], row -> {
+        return add(name, fill(new byte[rows.size()][], row -> {
             String text = value.apply(row);
             return text == null ? null : text.getBytes(UTF_8);
-        });
+        }));
     }
 
-    /** Sent as text, so the statement casts it to {@code uuid[]}. */
     public Columns<R> ids(String name, Function<R, @Nullable UUID> value) {
-        return text(name, row -> Objects.toString(value.apply(row), null));
+        return add(name, new UuidArray(fill(new UUID[rows.size()], value)));
     }
 
     public Columns<R> ints(String name, Function<R, @Nullable Integer> value) {
-        return add(name, new Integer[rows.size()], value);
+        return add(name, fill(new Integer[rows.size()], value));
     }
 
     public Columns<R> longs(String name, Function<R, @Nullable Long> value) {
-        return add(name, new Long[rows.size()], value);
+        return add(name, fill(new Long[rows.size()], value));
     }
 
     public Columns<R> flags(String name, Predicate<R> value) {
-        return add(name, new Boolean[rows.size()], value::test);
+        return add(name, fill(new Boolean[rows.size()], value::test));
     }
 
     /** Sent as microseconds, which the statement reads with {@code from_micros}. */
@@ -89,11 +88,18 @@ public final class Columns<R> {
         return Instant.ofEpochSecond(micros / MICROS_PER_SECOND, micros % MICROS_PER_SECOND * 1_000);
     }
 
-    private <V> Columns<R> add(String name, @Nullable V[] array, Function<R, @Nullable V> value) {
-        for (int i = 0; i < array.length; i++) {
-            array[i] = value.apply(rows.get(i));
-        }
+    private Columns<R> add(String name, Object array) {
         arrays.put(name, array);
         return this;
+    }
+
+    /** Without its trailing nulls, since unnest pads a short array with them. Most optional columns are then empty. */
+    private <V> @Nullable V[] fill(@Nullable V[] array, Function<R, @Nullable V> value) {
+        int length = 0;
+        for (int i = 0; i < array.length; i++) {
+            array[i] = value.apply(rows.get(i));
+            length = array[i] == null ? length : i + 1;
+        }
+        return length == array.length ? array : Arrays.copyOf(array, length);
     }
 }

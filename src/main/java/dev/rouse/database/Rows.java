@@ -3,6 +3,7 @@ package dev.rouse.database;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -35,9 +36,11 @@ public final class Rows {
         return bytes == null ? null : new String(bytes, UTF_8);
     }
 
+    /** Null reads as an empty list. */
     public static <T> List<T> list(ResultSet row, String column, Class<T> element) throws SQLException {
-        return Arrays.stream((Object[]) row.getArray(column).getArray())
-                .map(element::cast)
-                .toList();
+        Array array = row.getArray(column);
+        return array == null
+                ? List.of()
+                : Arrays.stream((Object[]) array.getArray()).map(element::cast).toList();
     }
 }

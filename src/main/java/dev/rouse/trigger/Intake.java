@@ -1,7 +1,5 @@
 package dev.rouse.trigger;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.rouse.access.Caller;
 import dev.rouse.agent.Agent;
 import dev.rouse.agent.Agents;
@@ -280,10 +278,7 @@ public class Intake {
     private static List<Integer> inLockOrder(List<Draft> drafts) {
         return IntStream.range(0, drafts.size())
                 .boxed()
-                .sorted(Comparator.comparing(
-                        i -> drafts.get(i).trigger().origin(),
-                        Comparator.comparingInt(Origin::senderId)
-                                .thenComparing(origin -> requireNonNullElse(origin.sourceId(), ""))))
+                .sorted(Comparator.comparing(i -> drafts.get(i).trigger().origin(), Origin.KEY_ORDER))
                 .toList();
     }
 

@@ -6,6 +6,7 @@ import dev.rouse.agent.hold.Via;
 import dev.rouse.database.Columns;
 import dev.rouse.database.Rows;
 import dev.rouse.delivery.NewDelivery;
+import dev.rouse.delivery.Origin;
 import dev.rouse.delivery.StartingNode;
 import dev.rouse.delivery.State;
 import dev.rouse.delivery.StoredPolicy;
@@ -13,6 +14,7 @@ import dev.rouse.delivery.Trigger;
 import dev.rouse.json.EnumNames;
 import dev.rouse.json.RawJson;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,48 +26,36 @@ import org.springframework.stereotype.Repository;
 @Repository
 class TriggerInsert {
 
-    // Keys are inserted in sorted order, so that two batches with the same source ids cannot deadlock.
     // The ordinal keeps a batch's threads in order, which ids do not if the clock goes back while they are minted.
-    // The lock on a thread's existing members keeps retention from deleting them before this message has committed.
-    // They are found by a range of rows: with "=", a plan made on an empty table reads all the threads of the agent.
-    private static final String INSERT = """
+    private static final String TRIGGERS_AND_OPEN_DELIVERIES = """
             with gate as materialized (
                 select start_gate(:node_id::uuid, :agents, :revisions) as stale
-            ), offered as (
-                select *
-                from (select unnest(:t_id::uuid[]) as id, unnest(:t_created_at) as created_at,
-                             unnest(:t_sender_id) as sender_id, unnest(:t_priority) as priority,
-                             unnest(:t_hops) as hops, unnest(:t_size) as size,
-                             unnest(:t_workflow_id::uuid[]) as workflow_id, unnest(:t_source_id) as source_id,
-                             unnest(:t_type) as type, unnest(:t_thread_key) as thread_key,
-                             unnest(:t_chain_id::uuid[]) as chain_id, unnest(:t_tracestate) as tracestate,
-                             unnest(:t_traceparent) as traceparent, unnest(:t_terms) as terms,
-                             unnest(:t_subject) as subject, unnest(:t_content) as content,
-                             unnest(:t_payload) as payload) as t
-                where (select stale = '{}' from gate)
             ), inserted as (
                 insert into trigger (id, created_at, sender_id, priority, hops, size, workflow_id, source_id, type,
                                      thread_key, chain_id, tracestate, traceparent, terms, subject, content, payload)
-                select id, from_micros(created_at), sender_id, priority, hops, size, workflow_id, source_id, type,
-                       thread_key, chain_id, tracestate, traceparent, terms, subject, content, payload
-                from offered
-                order by sender_id, source_id collate "C", id
+                select unnest(:t_id), from_micros(unnest(:t_created_at)), unnest(:t_sender_id), unnest(:t_priority),
+                       unnest(:t_hops), unnest(:t_size), unnest(:t_workflow_id), unnest(:t_source_id), unnest(:t_type),
+                       unnest(:t_thread_key), unnest(:t_chain_id), unnest(:t_tracestate), unnest(:t_traceparent),
+                       unnest(:t_terms), unnest(:t_subject), unnest(:t_content), unnest(:t_payload)
+                where (select stale = '{}' from gate)
                 on conflict do nothing
                 returning id
-            ), repeats as (
-                select id from offered except select id from inserted
+            ), repeats as materialized (
+                select case when count(*) < cardinality(:t_id) then array_except(:t_id, array_agg(id)) end as ids
+                from inserted
             ), addressed as (
                 select *, state = 'running' and thread_head(recipient_id, thread_key) is null as starts
-                from (select unnest(:id::uuid[]) as id, unnest(:trigger_id::uuid[]) as trigger_id,
+                from (select unnest(:id) as id, unnest(:trigger_id) as trigger_id,
                              unnest(:recipient_id) as recipient_id, unnest(:sender_id) as sender_id,
-                             unnest(:thread_key) as thread_key, unnest(:workflow_id::uuid[]) as workflow_id,
+                             unnest(:thread_key) as thread_key, unnest(:workflow_id) as workflow_id,
                              unnest(:priority) as priority, unnest(:size) as size, unnest(:state) as state,
                              unnest(:max_attempts) as max_attempts, unnest(:backoff) as backoff,
                              unnest(:timeout_ms) as timeout_ms, unnest(:rerun) as rerun,
                              unnest(:heartbeat_ms) as heartbeat_ms, unnest(:not_before) as not_before,
                              unnest(:expires_at) as expires_at, unnest(:round) as round, unnest(:serial) as serial,
-                             unnest(:type) as type, generate_subscripts(:id::uuid[], 1) as ordinal) as d
-                where (select stale = '{}' from gate) and trigger_id not in (select id from repeats)
+                             unnest(:type) as type, unnest(:reply) as reply, generate_subscripts(:id, 1) as ordinal) as d
+                where (select stale = '{}' from gate)
+                  and ((select ids is null from repeats) or trigger_id not in (select unnest(ids) from repeats))
             ), opened as (
                 insert into open_delivery (id, trigger_id, recipient_id, sender_id, thread_key, workflow_id, priority,
                                            size, type, max_attempts, backoff, timeout_ms, rerun, position, due_at,
@@ -78,12 +68,22 @@ class TriggerInsert {
                                   then ordinal * interval '1 microsecond' else '0' end,
                        greatest(from_micros(not_before), rouse_now()), not_before is not null,
                        from_micros(expires_at), round, coalesce(s.state, 'queued'), coalesce(s.attempt, 0),
-                       coalesce(s.serial, d.serial), node_id, node, started_at, heard_at, s.heartbeat_ms,
-                       id = any(:with_reply::uuid[])
+                       coalesce(s.serial, d.serial), node_id, node, started_at, heard_at, s.heartbeat_ms, reply
                 from addressed as d
                 left join attempt_start(0, d.serial, :node_id::uuid, :node, d.heartbeat_ms) as s on starts
                 where d.state <> 'stored'
-            ), stored as (
+            )
+            """;
+
+    // Preparing the parts below for each commit would cost as much as the rest, and most commits have no use for them.
+    private static final String USUAL = TRIGGERS_AND_OPEN_DELIVERIES + """
+            select stale, rouse_now() as at, ids as repeats, null::uuid[] as held_back from gate, repeats
+            """;
+
+    // The lock on a thread's existing members keeps retention from deleting them before this message has committed.
+    // They are found by a range of rows: with "=", a plan made on an empty table reads all the threads of the agent.
+    private static final String WITH_INBOXES_AND_THREADS = TRIGGERS_AND_OPEN_DELIVERIES + """
+            , stored as (
                 insert into ended_delivery (id, trigger_id, recipient_id, sender_id, thread_key, max_attempts, round,
                                             serial, attempt, state, ended_at, read, result_truncated, type)
                 select id, trigger_id, recipient_id, sender_id, thread_key, max_attempts, round,
@@ -102,10 +102,14 @@ class TriggerInsert {
                 order by thread_key collate "C", agent_id, trigger_id
                 on conflict do nothing
             )
-            select stale, rouse_now() as at, array(select id from repeats) as repeats,
+            select stale, rouse_now() as at, ids as repeats,
                    array(select id from addressed where state = 'running' and not starts) as held_back
-            from gate
+            from gate, repeats
             """;
+
+    // Two batches with the same source ids would deadlock if they inserted them in different orders.
+    private static final Comparator<Trigger> KEY_ORDER =
+            Comparator.comparing(Trigger::origin, Origin.KEY_ORDER).thenComparing(Trigger::id);
 
     private final JdbcClient jdbc;
     private final Agents agents;
@@ -117,11 +121,13 @@ class TriggerInsert {
 
     TriggerWriter.Stored insert(
             List<Trigger> triggers, List<NewDelivery> deliveries, StartingNode starter, Collection<Agent> plannedOn) {
-        return jdbc.sql(INSERT)
+        boolean isUsual = deliveries.stream()
+                .allMatch(delivery -> delivery.state() != State.STORED
+                        && delivery.trigger().message().threadKey() == null);
+        return jdbc.sql(isUsual ? USUAL : WITH_INBOXES_AND_THREADS)
                 .params(starter.parameters(plannedOn))
-                .params(triggerColumns(triggers))
+                .params(triggerColumns(triggers.stream().sorted(KEY_ORDER).toList()))
                 .params(deliveryColumns(deliveries))
-                .param("with_reply", withReply(deliveries))
                 .query((row, number) -> {
                     StalePlanException.check(row, agents);
                     Set<UUID> repeats = Set.copyOf(Rows.list(row, "repeats", UUID.class));
@@ -135,14 +141,6 @@ class TriggerInsert {
                     return new TriggerWriter.Stored(stored, Rows.time(row, "at"));
                 })
                 .single();
-    }
-
-    // Mostly empty, and so cheaper than a column.
-    private static String[] withReply(List<NewDelivery> deliveries) {
-        return Columns.idArray(deliveries.stream()
-                .filter(delivery -> delivery.trigger().options().reply())
-                .map(NewDelivery::id)
-                .toList());
     }
 
     private static Map<String, Object> triggerColumns(List<Trigger> triggers) {
@@ -190,6 +188,7 @@ class TriggerInsert {
                 .text("type", delivery -> delivery.trigger().message().type())
                 .ints("round", NewDelivery::round)
                 .ints("serial", NewDelivery::serial)
+                .flags("reply", delivery -> delivery.trigger().options().reply())
                 .arrays();
     }
 }

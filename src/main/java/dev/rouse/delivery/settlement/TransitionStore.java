@@ -24,12 +24,18 @@ class TransitionStore {
 
     private record Written(Set<UUID> applied, Set<UUID> marking) {}
 
+    // Usually all have applied, and then no id is sent back.
+    private static final String SUMMARY = """
+            select case when count(*) < cardinality(:id) then array_except(:id, array_agg(id)) end as too_late,
+                   array_agg(id) filter (where has_read_marks) as marking
+            from""";
+
     // Joined with "= any": with "=", a plan made while the table is empty scans all of it for each outcome.
     // An error carried over from an earlier round is stale once the first attempt of this round has succeeded.
     private static final String END = """
             with ended as (
                 delete from open_delivery as d
-                using (select unnest(:id::uuid[]) as id, unnest(:serial) as serial, unnest(:was) as was,
+                using (select unnest(:id) as id, unnest(:serial) as serial, unnest(:was) as was,
                               unnest(:state) as state, unnest(:event) as event, unnest(:category) as category,
                               unnest(:error) as error, unnest(:kept_error) as kept_error,
                               unnest(:result) as result, unnest(:truncated) as truncated) as o
@@ -55,8 +61,8 @@ class TransitionStore {
                        serial, node, case when node is not null then started_at end, category, error, merged_into, fallback
                 from ended
             )
-            select array(select id from ended) as applied, array(select id from ended where has_read_marks) as marking
-            """;
+            %s ended
+            """.formatted(SUMMARY);
 
     private static final String REQUEUE = """
             with waiting as (
@@ -67,7 +73,7 @@ class TransitionStore {
                     last_error = coalesce(kept_error, o.error, last_error),
                     merged_into = case when o.state = 'retrying' then merged_into end,
                     node_id = null, node = null, heartbeat_ms = null, heard_at = null
-                from (select unnest(:id::uuid[]) as id, unnest(:serial) as serial, unnest(:was) as was,
+                from (select unnest(:id) as id, unnest(:serial) as serial, unnest(:was) as was,
                              unnest(:state) as state, unnest(:event) as event, unnest(:category) as category,
                              unnest(:error) as error, unnest(:kept_error) as kept_error,
                              unnest(:due_at) as due_at, unnest(:stated_wait) as stated_wait,
@@ -84,9 +90,8 @@ class TransitionStore {
                 from waiting
                 where event is not null
             )
-            select array(select id from waiting) as applied,
-                   array(select id from waiting where has_read_marks) as marking
-            """;
+            %s waiting
+            """.formatted(SUMMARY);
 
     // A statement of its own, so that it sees followers that were set behind while the head was being locked. The new
     // head may be ending in another transaction too, so the first follower that nobody has locked is released as well.
@@ -157,7 +162,7 @@ class TransitionStore {
                             "truncated",
                             transition ->
                                     transition.outcome() instanceof Outcome.Succeeded success && success.truncated());
-            run(END, columns, written);
+            run(END, transitions, columns, written);
         }
     }
 
@@ -169,7 +174,7 @@ class TransitionStore {
                     .flags("stated_wait", transition -> transition.statedWait() != null)
                     .flags("given_back", transition -> transition.refund() != Transition.Refund.NONE)
                     .flags("refused", transition -> transition.refund() == Transition.Refund.REFUSED);
-            run(REQUEUE, columns, written);
+            run(REQUEUE, transitions, columns, written);
         }
     }
 
@@ -189,9 +194,13 @@ class TransitionStore {
                 .text("kept_error", transition -> Json.writeIfPresent(transition.errorKeepingMayHaveRun()));
     }
 
-    private void run(String statement, Columns<Transition> columns, Written written) {
+    private void run(String statement, List<Transition> transitions, Columns<Transition> columns, Written written) {
         jdbc.sql(statement).params(columns.arrays()).query(row -> {
-            written.applied().addAll(Rows.list(row, "applied", UUID.class));
+            Set<UUID> tooLate = Set.copyOf(Rows.list(row, "too_late", UUID.class));
+            transitions.stream()
+                    .map(transition -> transition.delivery().id())
+                    .filter(id -> !tooLate.contains(id))
+                    .forEach(written.applied()::add);
             written.marking().addAll(Rows.list(row, "marking", UUID.class));
         });
     }

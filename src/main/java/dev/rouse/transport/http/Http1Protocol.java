@@ -32,6 +32,8 @@ final class Http1Protocol implements IOEventHandlerFactory {
 
     private static final Http1Config CONFIG = Http1Config.custom()
             .setBufferSize(2048)
+            // A body below this size leaves in one write with its head.
+            .setChunkSizeHint(8192)
             .setInitialWindowSize(ReplyBody.SMALL_BYTES)
             .setMaxLineLength(ReplyHeadParser.MAX_HEAD_BYTES)
             .setMaxHeaderCount(200)

@@ -38,11 +38,13 @@ public class DatabaseClock implements InstantSource {
 
     @Override
     public Instant instant() {
-        if (hasJumped()) {
+        long now = monotonicMicros();
+        if (hasJumped(now)) {
             WithoutBlocking.beforeWaiting();
             synchronizeAfterJump();
+            now = monotonicMicros();
         }
-        return Columns.instant(monotonicMicros() + offsetMicros);
+        return Columns.instant(now + offsetMicros);
     }
 
     /** The reading was taken during the round trip, so the offset moves only if it falls outside that. */
@@ -60,7 +62,7 @@ public class DatabaseClock implements InstantSource {
     /** Either this machine's clock was set, or the machine slept. Only the database can tell which. */
     private synchronized void synchronizeAfterJump() {
         try {
-            if (hasJumped()) {
+            if (hasJumped(monotonicMicros())) {
                 synchronize(jdbc);
             }
         } catch (DataAccessException away) {
@@ -69,8 +71,8 @@ public class DatabaseClock implements InstantSource {
         }
     }
 
-    private boolean hasJumped() {
-        return Math.abs(readTimeOfDayOffset() - timeOfDayOffsetMicros) > JUMP_MICROS;
+    private boolean hasJumped(long now) {
+        return Math.abs(timeOfDay.millis() * 1_000 - now - timeOfDayOffsetMicros) > JUMP_MICROS;
     }
 
     private long readTimeOfDayOffset() {

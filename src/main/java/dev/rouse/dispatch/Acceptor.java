@@ -45,6 +45,7 @@ public class Acceptor {
     private final AgentQueues queues;
     private final Slots slots;
     private final Launcher launcher;
+    private final LaunchQueue launches;
     private final Ownership ownership;
     private final Membership membership;
     private final BatchingPolicy batching;
@@ -59,6 +60,7 @@ public class Acceptor {
             AgentQueues queues,
             Slots slots,
             Launcher launcher,
+            LaunchQueue launches,
             Ownership ownership,
             Membership membership,
             BatchingPolicy batching,
@@ -71,6 +73,7 @@ public class Acceptor {
         this.queues = queues;
         this.slots = slots;
         this.launcher = launcher;
+        this.launches = launches;
         this.ownership = ownership;
         this.membership = membership;
         this.batching = batching;
@@ -191,7 +194,7 @@ public class Acceptor {
                 ownership.dropIfTakenOver(e);
                 throw e;
             }
-            AfterCommit.run(() -> launch(stored), reservations::close);
+            AfterCommit.run(() -> launches.run(() -> launch(stored)), reservations::close);
             return stored.deliveries().stream()
                     .collect(
                             Collectors.groupingBy(delivery -> delivery.trigger().id()));

@@ -21,7 +21,7 @@ import org.springframework.stereotype.Component;
 class BatchingPolicy {
 
     static final Duration GATHER_TRIGGERS = Duration.ofMillis(3);
-    static final Duration GATHER_OUTCOMES = Duration.ofMillis(16);
+    static final Duration GATHER_OUTCOMES = Duration.ofMillis(32);
 
     private static final int MAX_ROWS = 1_000;
     private static final int MAX_BYTES = 2 << 20;

@@ -47,6 +47,17 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-logging</artifactId>
+      <exclusions>
+        <exclusion>
+          <!-- Spring would log through it, on the way to SLF4J. -->
+          <groupId>org.apache.logging.log4j</groupId>
+          <artifactId>log4j-to-slf4j</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <!-- Tomcat keeps 100 KB for each open long poll. -->
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-jetty</artifactId>
@@ -129,15 +140,6 @@
       <groupId>io.swagger.core.v3</groupId>
       <artifactId>swagger-annotations-jakarta</artifactId>
       <version>2.2.55</version>
-    </dependency>
-    <dependency>
-      <groupId>org.webjars</groupId>
-      <artifactId>swagger-ui</artifactId>
-      <version>5.34.0</version>
-    </dependency>
-    <dependency>
-      <groupId>org.webjars</groupId>
-      <artifactId>webjars-locator-lite</artifactId>
     </dependency>
     <dependency>
       <groupId>io.modelcontextprotocol.sdk</groupId>
@@ -251,6 +253,58 @@
     </resources>
     <plugins>
       <plugin>
+        <!-- Not as a webjar, for whose folder Jetty would keep an index of the whole jar. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>swagger-ui</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.webjars</groupId>
+                  <artifactId>swagger-ui</artifactId>
+                  <version>5.34.0</version>
+                  <fileMappers>
+                    <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
+                  </fileMappers>
+                </artifactItem>
+              </artifactItems>
+              <includes>**/swagger-ui.css,**/swagger-ui-bundle.js*</includes>
+              <outputDirectory>${project.build.outputDirectory}/static/swagger-ui</outputDirectory>
+              <overWriteReleases>true</overWriteReleases>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- Works out the beans ahead of time. PreparedBeans says when a start uses them. -->
+        <groupId>org.springframework.boot</groupId>
+        <artifactId>spring-boot-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>repackage</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <goals>
+              <goal>process-aot</goal>
+            </goals>
+            <configuration>
+              <mainClass>${start-class}</mainClass>
+              <jvmArguments>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</jvmArguments>
+              <arguments>
+                <argument>--rouse.data-dir=${project.build.directory}/spring-aot</argument>
+                <argument>--rouse.config=</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <!-- Or a second build would merge the libraries into a jar that has them already. -->
@@ -272,6 +326,7 @@
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/*spring-configuration-metadata.json</exclude>
                     <exclude>META-INF/spring-devtools.properties</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/spring.tooling</exclude>
                     <exclude>META-INF/spring/aot.factories</exclude>
                     <!-- No entity is loaded lazily, so Hibernate need not generate classes. -->

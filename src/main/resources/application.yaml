@@ -10,6 +10,8 @@ spring:
     banner-mode: "off"
     # For the libraries' beans. Rouse's own are made at the start.
     lazy-initialization: true
+  # Generating them would start Hibernate during the build.
+  aot.repositories.enabled: false
   # Hibernate starts beside the other beans, and the start waits for it.
   data.jpa.repositories.bootstrap-mode: deferred
   jpa:
@@ -60,7 +62,8 @@ logging.level:
   org.hibernate.orm.jdbc.error: "off"
   com.github.benmanes.caffeine.cache.LocalAsyncCache: error
   org.springframework.transaction.support.TransactionTemplate: "off"
-  # Its chain of bean names would bury the short message of a failed start.
+  # Their chain of bean names would bury the short message of a failed start.
   org.springframework.boot.web.server.servlet.context.AnnotationConfigServletWebServerApplicationContext: error
+  org.springframework.boot.web.server.servlet.context.ServletWebServerApplicationContext: error
 
 gg.jte.use-precompiled-templates: true

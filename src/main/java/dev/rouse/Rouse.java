@@ -2,6 +2,9 @@ package dev.rouse;
 
 import dev.rouse.commandline.RouseCommand;
 import dev.rouse.commandline.terminal.Terminal;
+import dev.rouse.startup.IdleMemory;
+import dev.rouse.startup.PreparedBeans;
+import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.boot.LazyInitializationExcludeFilter;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -14,7 +17,9 @@ public class Rouse {
         if (RouseCommand.isMeant(args)) {
             System.exit(RouseCommand.execute(Terminal.ofProcess(), args));
         }
-        SpringApplication.run(Rouse.class, args);
+        var application = new SpringApplication(Rouse.class);
+        application.addListeners(new PreparedBeans());
+        IdleMemory.watch(application.run(args).getBean(MeterRegistry.class));
     }
 
     /** Rouse's beans check settings and register jobs as they are made, so only those marked {@code @Lazy} wait. */

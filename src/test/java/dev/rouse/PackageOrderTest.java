@@ -65,6 +65,7 @@ class PackageOrderTest {
             "hook",
             "admin",
             "metrics",
+            "startup",
             "openapi",
             "dashboard.page",
             "dashboard",
@@ -75,6 +76,8 @@ class PackageOrderTest {
             "commandline");
     private static final JavaClasses SOURCE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
+            // What Spring generates while the jar is built.
+            .withImportOption(location -> !location.contains("__"))
             .importPackages("dev.rouse");
 
     @Test

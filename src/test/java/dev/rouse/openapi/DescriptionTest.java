@@ -136,7 +136,7 @@ class DescriptionTest {
     void thePageAndItsFilesNeedNoKey() {
         String page = anyone.get("/swagger-ui.html").body();
 
-        assertThat(Pattern.compile("\"((webjars|v3)/[^\"]+)\"").matcher(page).results())
+        assertThat(Pattern.compile("\"((swagger-ui|v3)/[^\"]+)\"").matcher(page).results())
                 .hasSize(3)
                 .allMatch(link -> anyone.get("/" + link.group(1)).status() == 200);
     }

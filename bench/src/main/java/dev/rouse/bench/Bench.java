@@ -2,7 +2,6 @@ package dev.rouse.bench;
 
 import dev.rouse.bench.rig.Rig;
 import java.io.IOException;
-import java.sql.SQLException;
 import java.util.Locale;
 
 /** The entry point behind {@code bench/run}. */
@@ -24,7 +23,7 @@ public final class Bench {
         }
     }
 
-    private static void run(Options options) throws IOException, SQLException {
+    private static void run(Options options) throws IOException {
         if (options.has("--help")) {
             System.out.print(Options.USAGE);
             return;

@@ -18,7 +18,8 @@ final class Options {
             bench/run [WORKLOAD...]     Rouse against its peers: one ten retry flaky one-4k ten-4k retry-4k
                                         latency hang lateness
             bench/run width [CASE...]   idle source-id threads batches payload connections slow commands pull
-                                        printing for-each chain hooks schedules sql nodes topics agents
+                                        printing for-each chain hooks schedules sql flood long-transaction
+                                        interfaces nodes topics agents
             bench/run full-tables [start] [throughput] [reads]   on millions of rows
             bench/run soak              a long full load, with retention and a long transaction
             bench/run small-heap        -Xmx256m under a large backlog, then an overload

@@ -13,7 +13,6 @@ import java.time.Duration;
 /** Rouse on 256 MB of heap, holding all that can be held at once, and then offered twice what it can take. */
 record SmallHeap(Options options, Rig rig, Meter meter) {
     private static final int DEFAULT_CONCURRENCY = 16;
-    private static final int OVERLOAD_CONNECTIONS = 5_000;
 
     void run() throws IOException {
         int hanging = options.scaled(5_000);
@@ -54,10 +53,9 @@ record SmallHeap(Options options, Rig rig, Meter meter) {
     }
 
     private void overload(Service service, double capacity, Table table) throws IOException {
-        int offered = Math.max(1, (int) (2 * capacity));
-        Meter.Reading flood =
-                meter.measure("overload", service, new Load().perSecond(offered).connections(OVERLOAD_CONNECTIONS));
-        table.add("overload, offered requests/s", offered);
+        var overload = new Flood(capacity);
+        Meter.Reading flood = meter.measure("overload", service, overload.load());
+        table.add("overload, offered requests/s", overload.offered());
         table.add("overload, deliveries/s", flood.perSecond());
         table.add("overload, accepted", flood.answers().accepted());
         table.add("overload, refused with 503", flood.answers().refused());

@@ -7,9 +7,6 @@ import dev.rouse.bench.rig.Node;
 import dev.rouse.bench.rig.Rig;
 import dev.rouse.bench.rig.Service;
 import java.io.IOException;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 
 /** Full load while retention deletes, in twenty steps. For five of them an open transaction holds back vacuum. */
@@ -30,14 +27,11 @@ final class Soak {
         service = rig.startRouse("-Drouse.retention=" + step.toMillis() + "ms");
     }
 
-    void run() throws IOException, SQLException {
+    void run() throws IOException {
         try (Traffic traffic = service.start(new Load())) {
             measure(traffic, 0, TRANSACTION_OPENS, "");
-            try (Connection bystander = service.database().dataSource().getConnection();
-                    Statement statement = bystander.createStatement()) {
-                statement.execute("begin isolation level repeatable read; select pg_current_xact_id()");
-                measure(traffic, TRANSACTION_OPENS, TRANSACTION_ENDS, "open");
-            }
+            service.database()
+                    .whileHoldingTransaction(() -> measure(traffic, TRANSACTION_OPENS, TRANSACTION_ENDS, "open"));
             measure(traffic, TRANSACTION_ENDS, STEPS, "");
             table.print();
             traffic.finish();

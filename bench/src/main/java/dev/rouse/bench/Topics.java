@@ -7,7 +7,6 @@ import dev.rouse.bench.load.TimingRecipient;
 import dev.rouse.bench.rig.Service;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** Publishing to a small topic beside few and many other agents, and to large topics. */
 record Topics(Options options, Service service, Findings findings) {
@@ -73,15 +72,9 @@ record Topics(Options options, Service service, Findings findings) {
     }
 
     private double rate(TimingRecipient recipient, Duration time) {
-        var published = new AtomicInteger();
         long start = Time.now();
-        Crowd.of(PUBLISHERS, publisher -> {
-            while (Time.now() - start < time.toNanos()) {
-                publish("few");
-                published.incrementAndGet();
-            }
-        });
-        double rate = recipient.take(published.get() * FEW).count() / Time.secondsSince(start);
+        int published = Crowd.repeat(PUBLISHERS, time, () -> publish("few"));
+        double rate = recipient.take(published * FEW).count() / Time.secondsSince(start);
         service.settle();
         return rate;
     }

@@ -56,10 +56,16 @@ final class Width {
         cases.put("hooks", this::hooks);
         cases.put("schedules", () -> new Schedules(options, service(), findings).run());
         cases.put("sql", () -> new SqlSends(options, service(), findings).run());
+        cases.put("flood", this::flood);
+        cases.put("long-transaction", () -> new LongTransaction(options, meter, service(), findings).run());
+        cases.put("interfaces", () -> new Interfaces(options, service(), findings).run());
         cases.put("nodes", this::twoNodes);
         // Last, since their agents stay.
         cases.put("topics", () -> new Topics(options, service(), findings).run());
-        cases.put("agents", () -> vary("agents: %,d", n -> new Load().agents(n), 1, options.scaled(100_000)));
+        cases.put("agents", () -> {
+            vary("agents: %,d", n -> new Load().agents(n), 1);
+            new ManyAgents(options, meter, service(), findings).run(options.scaled(100_000), plainRate(Workload.ONE));
+        });
         return cases;
     }
 
@@ -154,6 +160,11 @@ final class Width {
         againstPlain("GitHub hook, 300 bytes", service(), new Load().throughHook(), Workload.ONE);
         againstPlain(
                 "GitHub hook, 6,554 bytes", service(), new Load().throughHook().payloadBytes(6_554), Workload.ONE);
+    }
+
+    private void flood() throws IOException {
+        var flood = new Flood(plainRate(Workload.ONE));
+        againstPlain("a flood of %,d requests/s".formatted(flood.offered()), service(), flood.load(), Workload.ONE);
     }
 
     private void twoNodes() throws IOException {

@@ -54,11 +54,14 @@ record Workflows(Options options, Service service, Findings findings) {
     }
 
     private static Plan chainOf(int tasks) {
-        String json = IntStream.range(0, tasks)
+        return new Plan(chainJson(tasks, AGENT), tasks, 0);
+    }
+
+    static String chainJson(int tasks, String agent) {
+        return IntStream.range(0, tasks)
                 .mapToObj(i -> "{\"id\":\"t%d\",\"agent\":\"%s\",\"payload\":%s,\"depends_on\":[%s]}"
-                        .formatted(i, AGENT, ObligingRecipient.payloadFor(200), i == 0 ? "" : "\"t" + (i - 1) + "\""))
+                        .formatted(i, agent, ObligingRecipient.payloadFor(200), i == 0 ? "" : "\"t" + (i - 1) + "\""))
                 .collect(joining(",", "{\"tasks\":[", "]}"));
-        return new Plan(json, tasks, 0);
     }
 
     /** Deliveries are warm already, so a quarter of the warm-up does for the rest. */

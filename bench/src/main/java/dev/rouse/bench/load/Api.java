@@ -62,8 +62,8 @@ public record Api(int port, String key) {
         return post("/agents/" + agent + "/keys", "{}").required("key").asString();
     }
 
-    /** Calls an MCP tool, and throws if it reports an error. */
-    public void callTool(String name, String arguments) {
+    /** Calls an MCP tool and answers its result, or throws if it reports an error. */
+    public JsonNode callTool(String name, String arguments) {
         String call = """
                 {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "%s", "arguments": %s}}
                 """.formatted(name, arguments);
@@ -73,6 +73,7 @@ public record Api(int port, String key) {
         if (answer.has("error") || answer.at("/result/isError").asBoolean(false)) {
             throw new UncheckedIOException(new IOException(name + " answered " + answer));
         }
+        return answer.at("/result/structuredContent");
     }
 
     public boolean isHealthy() {

@@ -1,6 +1,8 @@
 package dev.rouse.bench.load;
 
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
@@ -17,6 +19,19 @@ public final class Crowd {
                 threads,
                 thread -> IntStream.iterate(thread, i -> i < count, i -> i + threads)
                         .forEach(action));
+    }
+
+    /** Has that many threads repeat the call for that time, and answers how often they did. */
+    public static int repeat(int threads, Duration time, Runnable call) {
+        var calls = new AtomicInteger();
+        long end = Time.now() + time.toNanos();
+        of(threads, thread -> {
+            while (Time.now() < end) {
+                call.run();
+                calls.incrementAndGet();
+            }
+        });
+        return calls.get();
     }
 
     /** Runs {@code work} on that many threads, each with its number, until all have ended. */

@@ -11,23 +11,43 @@ import org.apache.hc.core5.http.io.support.ClassicRequestBuilder;
 import org.springframework.web.util.HtmlUtils;
 
 /** The dashboard as a browser meets it: log in through the form, then follow the links. */
-public record Dashboard(Api admin) {
+public record Dashboard(Api admin, String csrfToken) {
     private static final Pattern INPUT = Pattern.compile("<input\\b[^>]*>");
     private static final Pattern LINK = Pattern.compile("<a\\b[^>]*>");
+    private static final Pattern REFUSAL = Pattern.compile("(Nothing was done|The others had moved on)[^<]*");
     private static final String OTHER_PAGES = "/(login|logout|swagger-ui|v3|actuator|api).*";
 
     public static Dashboard logIn(Api admin) {
-        var dashboard = new Dashboard(admin);
+        var dashboard = new Dashboard(admin, "");
         var form = ClassicRequestBuilder.post(admin.url("/login"));
         tags(INPUT, dashboard.open("/login")).forEach(input -> {
             boolean takesKey = attribute(input, "type").equals("password");
             form.addParameter(attribute(input, "name"), takesKey ? admin.key() : attribute(input, "value"));
         });
         Api.send(form);
-        if (dashboard.open("/").contains("type=\"password\"")) {
+        String overview = dashboard.open("/");
+        if (overview.contains("type=\"password\"")) {
             throw new IllegalStateException("The dashboard did not accept the admin key");
         }
-        return dashboard;
+        return new Dashboard(
+                admin,
+                tags(INPUT, overview)
+                        .filter(input -> attribute(input, "name").equals("_csrf"))
+                        .map(input -> attribute(input, "value"))
+                        .findFirst()
+                        .orElseThrow());
+    }
+
+    /** Posts a form and loads the page that follows, which is the overview. Throws if the action was refused. */
+    public void submit(String path, String... namesAndValues) {
+        var form = ClassicRequestBuilder.post(admin.url(path)).addParameter("_csrf", csrfToken);
+        for (int i = 0; i < namesAndValues.length; i += 2) {
+            form.addParameter(namesAndValues[i], namesAndValues[i + 1]);
+        }
+        var refusal = REFUSAL.matcher(Api.send(form.addHeader("Accept", "text/html")));
+        if (refusal.find()) {
+            throw new IllegalStateException(path + " answered: " + refusal.group());
+        }
     }
 
     public String open(String path) {

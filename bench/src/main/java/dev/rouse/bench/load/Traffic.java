@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
 /** A load under way, on agents of its own. One thread plays all the senders and the recipient. */
 public final class Traffic implements AutoCloseable {
@@ -12,6 +13,13 @@ public final class Traffic implements AutoCloseable {
     private static final Duration LONGEST_STALL = Duration.ofSeconds(45);
     private static final Duration WATCH_FOR_REPEATS = Duration.ofMillis(300);
     private static final AtomicInteger STARTED = new AtomicInteger();
+    private static final int MOST_THROUGH_API = 5_000;
+    private static final String COPY_AGENT = """
+            insert into agent (name, spec, revision, signing_secret, created_at)
+            select '%1$s' || n, replace(spec, '%2$s0', '%2$s' || n), revision, signing_secret, created_at
+            from agent, generate_series(1, %3$d) as n where name = '%1$s0';
+            analyze agent
+            """;
 
     private final EventLoop loop = new EventLoop();
     private final Load load;
@@ -20,13 +28,18 @@ public final class Traffic implements AutoCloseable {
     private final Senders senders;
 
     /** Creates the agents and starts sending, with the connections spread over {@code nodes}. */
-    public Traffic(Load load, List<Api> nodes, String senderKey) throws IOException {
+    public Traffic(Load load, List<Api> nodes, String senderKey, Consumer<String> sql) throws IOException {
         this.load = load;
         ledger = new Ledger(load);
         recipient = new Recipient(load, ledger);
         String prefix = "load" + STARTED.incrementAndGet() + "-";
         String url = loop.listen(recipient) + Recipient.PATH;
-        Crowd.forEach(load.agents, i -> nodes.get(0).putHttpAgent(prefix + i, url + i, load.manner.agentFields));
+        boolean copied = load.agents > MOST_THROUGH_API;
+        Crowd.forEach(
+                copied ? 1 : load.agents, i -> nodes.get(0).putHttpAgent(prefix + i, url + i, load.manner.agentFields));
+        if (copied) {
+            sql.accept(COPY_AGENT.formatted(prefix, Recipient.PATH, load.agents - 1));
+        }
         if (load.throughHook) {
             new GitHubHook(prefix).open(nodes.get(0));
         }

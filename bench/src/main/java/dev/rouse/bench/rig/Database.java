@@ -3,9 +3,11 @@ package dev.rouse.bench.rig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import javax.sql.DataSource;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
@@ -55,6 +57,15 @@ public record Database(String url, String user, String password, ProcessHandle s
 
     public void execute(String sql) {
         jdbc().sql(sql).update();
+    }
+
+    /** Meanwhile another session holds a snapshot and a transaction id, as a long job does. */
+    public void whileHoldingTransaction(Runnable work) {
+        new JdbcTemplate(dataSource()).execute((Statement statement) -> {
+            statement.execute("begin isolation level repeatable read; select pg_current_xact_id()");
+            work.run();
+            return true;
+        });
     }
 
     public long bytes() {

@@ -15,12 +15,15 @@ final class Programs {
 
     /** Runs a command to its end and answers its output; throws if it fails. */
     static String run(List<String> command) {
+        return run(new ProcessBuilder(command));
+    }
+
+    static String run(ProcessBuilder program) {
         try {
-            Process process =
-                    new ProcessBuilder(command).redirectErrorStream(true).start();
+            Process process = program.redirectErrorStream(true).start();
             String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
             if (process.onExit().join().exitValue() != 0) {
-                throw new IllegalStateException(String.join(" ", command) + " failed:\n" + output);
+                throw new IllegalStateException(String.join(" ", program.command()) + " failed:\n" + output);
             }
             return output;
         } catch (IOException e) {

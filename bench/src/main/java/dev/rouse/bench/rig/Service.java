@@ -29,7 +29,7 @@ public record Service(List<Node> nodes, Database database, String senderKey, Kin
     }
 
     public Traffic start(Load load) throws IOException {
-        return new Traffic(load, nodes.stream().map(Node::admin).toList(), senderKey);
+        return new Traffic(load, nodes.stream().map(Node::admin).toList(), senderKey, database::execute);
     }
 
     /** Does the upkeep that a load left behind, so that it falls on no later measurement of any side. */

@@ -1,0 +1,16 @@
+package dev.rouse.bench;
+
+import dev.rouse.bench.load.Load;
+
+/** Requests by the clock, at twice the rate that the service was seen to deliver. */
+record Flood(double capacity) {
+    private static final int CONNECTIONS = 5_000;
+
+    int offered() {
+        return Math.max(1, (int) (2 * capacity));
+    }
+
+    Load load() {
+        return new Load().perSecond(offered()).connections(CONNECTIONS);
+    }
+}

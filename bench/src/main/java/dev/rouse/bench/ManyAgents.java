@@ -1,0 +1,39 @@
+package dev.rouse.bench;
+
+import dev.rouse.bench.load.Load;
+import dev.rouse.bench.load.Time;
+import dev.rouse.bench.load.Traffic;
+import dev.rouse.bench.rig.Service;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+
+/** Triggers to many agents in turn: the round in which each gets its first, and the later ones. */
+record ManyAgents(Options options, Meter meter, Service service, Findings findings) {
+    /** How many windows the rest of the first round may take. */
+    private static final int PATIENCE = 5;
+
+    void run(int agents, double plainRate) throws IOException {
+        Duration time = options.measuringTime();
+        try (Traffic traffic = service.start(new Load().agents(agents))) {
+            BooleanSupplier allServed = () -> traffic.delivered() >= agents;
+            traffic.rampUp(time);
+            if (!allServed.getAsBoolean()) {
+                String name = "agents: %,d, first deliveries".formatted(agents);
+                measure(name, traffic, plainRate, () -> Time.within(time, allServed));
+            }
+            if (Time.within(time.multipliedBy(PATIENCE), allServed)) {
+                measure("agents: %,d, later deliveries".formatted(agents), traffic, plainRate, () -> Time.sleep(time));
+            } else {
+                System.out.println("    The first round did not end; more --seconds would reach the later ones.");
+            }
+            traffic.finish();
+        }
+        service.settle();
+    }
+
+    private void measure(String name, Traffic traffic, double plainRate, Runnable window) {
+        double rate = meter.rate(name, service, traffic::delivered, window);
+        findings.add(name, rate, "deliveries/s", rate / plainRate, "plain one");
+    }
+}

@@ -15,6 +15,11 @@ interface AgentRows extends CrudRepository<AgentRow, Integer> {
     @NativeQuery("select id from agent where name = :name and deleted_at is null")
     Optional<Integer> idOf(String name);
 
+    record Named(String name, int id) {}
+
+    @NativeQuery("select name, id from agent where name = any(cast(:names as text[])) and deleted_at is null")
+    List<Named> named(String[] names);
+
     @NativeQuery("select id from agent where name = :name and deleted_at is not null order by id desc")
     List<Integer> formerIdsOf(String name);
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.rouse.access.Caller;
 import dev.rouse.agent.policy.SendPermission;
 import dev.rouse.database.RowCache;
+import dev.rouse.database.SharedReads;
 import dev.rouse.database.Signals;
 import dev.rouse.json.Json;
 import dev.rouse.paging.Page;
@@ -13,7 +14,9 @@ import dev.rouse.problem.Problem;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
@@ -41,7 +44,7 @@ public class Agents {
                 agent -> 1 + Json.write(agent.spec()).length() / SPEC_CHARS,
                 EXPIRY,
                 id -> rows.findById(id).map(AgentRow::toAgent));
-        this.idByName = new RowCache<>(CACHE_SIZE, EXPIRY, rows::idOf);
+        this.idByName = new RowCache<>(CACHE_SIZE, EXPIRY, new SharedReads<>(this::lookUp)::read);
         signals.on(Signals.Kind.AGENT, byId::forget);
     }
 
@@ -55,13 +58,25 @@ public class Agents {
         List<Agent> found = new ArrayList<>(ids.size());
         for (int from = 0; from < ids.size(); from += READ_AT_ONCE) {
             List<Integer> some = ids.subList(from, Math.min(ids.size(), from + READ_AT_ONCE));
-            byId.load(
-                    some,
-                    missing -> rows.findByIdIn(missing).stream()
-                            .collect(Collectors.toMap(AgentRow::id, AgentRow::toAgent)));
+            load(some);
             some.forEach(id -> found.add(get(id)));
         }
         return found;
+    }
+
+    /** Also loads the agents, which whoever asks for an id needs next. */
+    private Map<String, Integer> lookUp(Set<String> names) {
+        Map<String, Integer> ids = rows.named(names.toArray(String[]::new)).stream()
+                .collect(Collectors.toMap(AgentRows.Named::name, AgentRows.Named::id));
+        load(List.copyOf(ids.values()));
+        return ids;
+    }
+
+    private void load(List<Integer> ids) {
+        byId.load(
+                ids,
+                missing ->
+                        rows.findByIdIn(missing).stream().collect(Collectors.toMap(AgentRow::id, AgentRow::toAgent)));
     }
 
     public String nameOf(int id) {

@@ -51,7 +51,9 @@ public class Signals implements AutoCloseable {
 
     private static final int PER_NOTIFICATION = 400;
     // NOTIFY takes a cluster-wide lock at commit, so signals are batched.
-    private static final Duration BETWEEN_SENDS = Duration.ofMillis(5);
+    private static final Duration BETWEEN_SENDS = Duration.ofMillis(4);
+    private static final Duration BETWEEN_SENDS_IN_A_STREAM = Duration.ofMillis(16);
+    private static final int STREAM = 8;
     private static final Duration LISTEN_CHECK = Duration.ofSeconds(10);
 
     private final Map<Kind, List<IntConsumer>> listeners = new ConcurrentHashMap<>();
@@ -108,7 +110,7 @@ public class Signals implements AutoCloseable {
     }
 
     private Duration notifyPeers() throws InterruptedException {
-        while (!unsent.isEmpty()) {
+        for (int sent = 0; !unsent.isEmpty(); sent++) {
             List<Signal> batch = unsent.stream().limit(PER_NOTIFICATION).toList();
             batch.forEach(unsent::remove);
             String words = batch.stream()
@@ -118,7 +120,9 @@ public class Signals implements AutoCloseable {
                     .params(channel, origin + " " + words)
                     .query()
                     .listOfRows();
-            Thread.sleep(BETWEEN_SENDS.toMillis());
+            if (batch.size() < PER_NOTIFICATION) {
+                Thread.sleep((sent < STREAM ? BETWEEN_SENDS : BETWEEN_SENDS_IN_A_STREAM).toMillis());
+            }
         }
         return LISTEN_CHECK;
     }

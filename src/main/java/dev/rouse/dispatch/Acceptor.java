@@ -169,7 +169,7 @@ public class Acceptor {
                             return false;
                         }
                         slotComing = slotComing
-                                || hasWorkAhead(queue)
+                                || hasWorkAhead(queue, recipient)
                                 || isThreadTaken(queue, submission.trigger())
                                 || slots.admission(queue, recipient, node, now).slots() < count;
                     }
@@ -228,7 +228,7 @@ public class Acceptor {
             }
             // The poller chooses what probes a held agent, what goes by its fallback, and what is merged.
             var call = new PlannedCall(delivery.id(), List.of(), agent, Via.TRANSPORT, threadKey, trigger.size());
-            boolean reserved = !hasWorkAhead(queue)
+            boolean reserved = !hasWorkAhead(queue, agent)
                     && !agent.hold().first().isHolding(now)
                     && agent.merge(Via.TRANSPORT) == null
                     && reservations.add(slots.reserve(queue, call, node, now));
@@ -238,8 +238,9 @@ public class Acceptor {
             return reserved;
         }
 
-        private boolean hasWorkAhead(AgentQueue queue) {
-            return full.contains(queue) || !queue.nextDue().isAfter(now);
+        private boolean hasWorkAhead(AgentQueue queue, Agent agent) {
+            return full.contains(queue)
+                    || (!queue.nextDue().isAfter(now) && !batching.mayPassDueWork(queue, agent, now));
         }
 
         private boolean isThreadTaken(AgentQueue queue, Trigger trigger) {

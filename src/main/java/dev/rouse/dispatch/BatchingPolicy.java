@@ -1,5 +1,6 @@
 package dev.rouse.dispatch;
 
+import dev.rouse.agent.Agent;
 import dev.rouse.agent.policy.Rerun;
 import dev.rouse.concurrent.MonotonicClock;
 import dev.rouse.delivery.Outcome;
@@ -22,6 +23,7 @@ class BatchingPolicy {
 
     static final Duration GATHER_TRIGGERS = Duration.ofMillis(3);
     static final Duration GATHER_OUTCOMES = Duration.ofMillis(32);
+    static final Duration GATHER_POLLS = Duration.ofMillis(16);
 
     private static final int MAX_ROWS = 1_000;
     private static final int MAX_BYTES = 2 << 20;
@@ -91,6 +93,18 @@ class BatchingPolicy {
         return queue.lastAttemptNanos() < FAST_ATTEMPT.toNanos()
                 && !queue.wasDueBefore(now.minus(SHORT_BACKLOG))
                 && !queue.runsSinceBefore(clock.nanos() - 2 * FAST_ATTEMPT.toNanos());
+    }
+
+    /**
+     * Whether a new delivery may start ahead of work that has only just become due. That work is one poll away, and the
+     * agent's calls run side by side, in no fixed order.
+     */
+    boolean mayPassDueWork(AgentQueue queue, Agent agent, Instant now) {
+        return isUnderLoad()
+                && agent.concurrency() > 1
+                && agent.spec().rateLimit() == null
+                && queue.lastAttemptNanos() < FAST_ATTEMPT.toNanos()
+                && !queue.wasDueBefore(now.minus(GATHER_POLLS));
     }
 
     static boolean isFull(int rows, int bytes) {

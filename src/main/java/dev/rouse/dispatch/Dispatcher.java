@@ -2,9 +2,11 @@ package dev.rouse.dispatch;
 
 import dev.rouse.cluster.Membership;
 import dev.rouse.concurrent.BackgroundJobs;
+import dev.rouse.concurrent.MonotonicClock;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.delivery.StartingNode;
 import dev.rouse.delivery.queue.StalePlanException;
+import dev.rouse.delivery.queue.StartedCall;
 import dev.rouse.json.Times;
 import dev.rouse.settings.Settings;
 import java.time.Duration;
@@ -31,9 +33,13 @@ class Dispatcher implements SmartLifecycle {
     private final Recorder recorder;
     private final RunningAttempts attempts;
     private final Membership membership;
+    private final BatchingPolicy batching;
     private final DatabaseClock clock;
+    private final MonotonicClock monotonic;
     private final Duration grace;
     private volatile boolean running;
+    private boolean gathering;
+    private long steppedAt;
 
     Dispatcher(
             AgentQueues queues,
@@ -42,7 +48,9 @@ class Dispatcher implements SmartLifecycle {
             Recorder recorder,
             RunningAttempts attempts,
             Membership membership,
+            BatchingPolicy batching,
             DatabaseClock clock,
+            MonotonicClock monotonic,
             Settings settings,
             BackgroundJobs jobs) {
         this.queues = queues;
@@ -51,19 +59,31 @@ class Dispatcher implements SmartLifecycle {
         this.recorder = recorder;
         this.attempts = attempts;
         this.membership = membership;
+        this.batching = batching;
         this.clock = clock;
+        this.monotonic = monotonic;
         this.grace = settings.grace();
         queues.onDirty(jobs.loop("dispatcher", this::step)::wake);
         jobs.adaptive(Duration.ofSeconds(1), "idle-queues", this::markIdleQueues);
     }
 
     private Duration step() {
+        if (gathering && !monotonic.hasPassed(BatchingPolicy.GATHER_POLLS, steppedAt)) {
+            return BatchingPolicy.GATHER_POLLS.minusNanos(monotonic.nanos() - steppedAt);
+        }
+        steppedAt = monotonic.nanos();
+        gathering = false;
         Instant now = clock.instant();
         StartingNode node = membership.startingNode();
         List<AgentQueue> dirty = queues.takeDirty(now, QUEUES_PER_STEP);
         try {
             ownership.update(dirty, node, now);
-            poller.startDue(dirty, node, now);
+            List<StartedCall> started = poller.startDue(dirty, node, now);
+            // A thread's next message, like a backlog, would wait for this at every turn.
+            gathering = batching.isUnderLoad()
+                    && !started.isEmpty()
+                    && dirty.size() < QUEUES_PER_STEP
+                    && started.stream().allMatch(call -> call.delivery().threadKey() == null);
         } catch (RuntimeException | Error e) {
             dirty.forEach(queues::markDirty);
             ownership.dropIfTakenOver(e);
@@ -72,6 +92,7 @@ class Dispatcher implements SmartLifecycle {
             }
         }
         if (dirty.stream().anyMatch(queue -> !queue.nextDue().isAfter(now) && queue.hasSlotsTaken())) {
+            gathering = false;
             recorder.hurry();
         }
         Instant end = clock.instant();

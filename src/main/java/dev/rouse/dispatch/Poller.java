@@ -12,6 +12,7 @@ import dev.rouse.delivery.queue.DueDeliveries.Candidate;
 import dev.rouse.delivery.queue.Events;
 import dev.rouse.delivery.queue.PlannedCall;
 import dev.rouse.delivery.queue.StartedCall;
+import dev.rouse.json.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,6 +37,7 @@ class Poller {
     // Queues whose last poll found mostly deliveries that wait for their thread. The next one reads further.
     private final Set<AgentQueue> congested = Collections.newSetFromMap(new WeakHashMap<>());
     private final DueDeliveries due;
+    private final QueueBookmarks bookmarks;
     private final CallPlanner planner;
     private final CallStarter starter;
     private final AgentQueues queues;
@@ -46,6 +48,7 @@ class Poller {
 
     Poller(
             DueDeliveries due,
+            QueueBookmarks bookmarks,
             CallPlanner planner,
             CallStarter starter,
             AgentQueues queues,
@@ -54,6 +57,7 @@ class Poller {
             Agents agents,
             Events events) {
         this.due = due;
+        this.bookmarks = bookmarks;
         this.planner = planner;
         this.starter = starter;
         this.queues = queues;
@@ -64,7 +68,7 @@ class Poller {
     }
 
     /** Also sets each queue's timer, for when time alone will give it something to start. */
-    void startDue(List<AgentQueue> dirty, StartingNode node, Instant now) {
+    List<StartedCall> startDue(List<AgentQueue> dirty, StartingNode node, Instant now) {
         List<AgentQueue> owned =
                 dirty.stream().filter(queue -> queue.isOwnedBy(node)).toList();
         List<Poll> polls = new ArrayList<>();
@@ -82,17 +86,17 @@ class Poller {
                 }
             }
         }
-        if (!polls.isEmpty()) {
-            start(polls, node, now);
-        }
+        List<StartedCall> started = polls.isEmpty() ? List.of() : start(polls, node, now);
         owned.forEach(queue -> queues.markDirtyAt(queue, nextStart(queue, node, now)));
+        return started;
     }
 
-    private void start(List<Poll> polls, StartingNode node, Instant now) {
+    private List<StartedCall> start(List<Poll> polls, StartingNode node, Instant now) {
         Map<Integer, List<Candidate>> candidates = read(polls, now);
         List<PlannedCall> calls = new ArrayList<>();
         List<Candidate> followers = new ArrayList<>();
         Map<AgentQueue, Instant> nextDue = new HashMap<>();
+        List<StartedCall> started;
         try (var reservations = new Reservations(slots, launcher)) {
             for (Poll poll : polls) {
                 AgentQueue queue = poll.queue();
@@ -121,23 +125,24 @@ class Poller {
                 followers.addAll(selection.followers());
             }
             due.setBehind(followers);
-            List<StartedCall> started = starter.start(calls, node);
+            started = starter.start(calls, node);
             started.forEach(reservations::launch);
             if (started.size() < calls.size()) {
                 // The rest of a merged call is still due if one of its deliveries has just ended.
                 nextDue.replaceAll((queue, dueAt) -> Instant.EPOCH);
             }
         }
-        nextDue.forEach((queue, dueAt) -> queue.afterPoll(dueAt, now));
+        nextDue.forEach((queue, dueAt) -> queue.afterPoll(Times.earlier(dueAt, bookmarks.nextFullRead(queue)), now));
+        return started;
     }
 
     private Map<Integer, List<Candidate>> read(List<Poll> polls, Instant now) {
         Map<Integer, List<Candidate>> candidates = new HashMap<>();
-        Map<Integer, Integer> notHeld = new HashMap<>();
+        Map<AgentQueue, Integer> notHeld = new HashMap<>();
         for (Poll poll : polls) {
             Probe probe = poll.admission().probe();
             if (probe == null) {
-                notHeld.put(poll.agent().id(), poll.rows());
+                notHeld.put(poll.queue(), poll.rows());
             } else {
                 candidates.put(
                         poll.agent().id(), due.probeCandidates(poll.agent().id(), probe, poll.rows()));
@@ -145,7 +150,7 @@ class Poller {
                 poll.queue().remindAfter(now.plus(BETWEEN_REMINDERS));
             }
         }
-        candidates.putAll(due.candidates(notHeld));
+        candidates.putAll(bookmarks.read(notHeld, now));
         return candidates;
     }
 

@@ -242,7 +242,9 @@ class Claims {
     private Admission.Selection select(Agent agent, Admission admission, int asked) {
         Probe probe = admission.probe();
         List<DueDeliveries.Candidate> candidates = probe == null
-                ? dueDeliveries.candidates(Map.of(agent.id(), asked)).getOrDefault(agent.id(), List.of())
+                ? dueDeliveries
+                        .candidates(List.of(new DueDeliveries.Front(agent.id(), asked, Instant.EPOCH)))
+                        .getOrDefault(agent.id(), List.of())
                 : dueDeliveries.probeCandidates(agent.id(), probe, asked);
         Admission.Selection selection = admission.select(candidates, asked, candidate -> false);
         dueDeliveries.setBehind(selection.followers());

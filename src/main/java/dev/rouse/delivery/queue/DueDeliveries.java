@@ -24,15 +24,25 @@ public class DueDeliveries {
      * @param head no earlier delivery of its thread is open
      */
     public record Candidate(
-            UUID id, int recipientId, @Nullable String threadKey, boolean head, boolean due, Instant dueAt, int size) {}
+            UUID id,
+            int recipientId,
+            @Nullable String threadKey,
+            boolean head,
+            boolean retrying,
+            boolean due,
+            Instant dueAt,
+            int size) {}
+
+    /** @param retriesFrom retries that were due before this are passed over */
+    public record Front(int agentId, int wanted, Instant retriesFrom) {}
 
     // Each state and priority is one range of the index, in due order, so a long queue costs no more than a short one.
     // Retries fall due in another order than they were accepted in, so a few extra ones are read.
     private static final String CANDIDATES = """
             select next.*, coalesce(thread_head(recipient_id, thread_key) = id, true) as head
-            from unnest(:agents, :limits) as queue(agent_id, wanted),
+            from unnest(:agents, :limits, :retries_from) as queue(agent_id, wanted, retries_from),
                 lateral (
-                    select front.*, due_at <= rouse_now() as due
+                    select front.*, state = 'retrying' as retrying, due_at <= rouse_now() as due
                     from (values ('queued', 0), ('retrying', 8)) as kind(state, extra),
                         generate_series(0, 3) as rank,
                         lateral (
@@ -41,6 +51,7 @@ public class DueDeliveries {
                             from open_delivery
                             where recipient_id = agent_id and state = kind.state and priority = rank
                               and node is null and not behind
+                              and due_at >= from_micros(case kind.state when 'retrying' then retries_from else 0 end)
                             order by open_delivery.due_at, id
                             limit wanted + extra) as front
                     where expires_at > rouse_now()
@@ -83,7 +94,7 @@ public class DueDeliveries {
                          ends.due_at, id
                 limit :limit
             )
-            select *, coalesce(thread_head(recipient_id, thread_key) = id, true) as head from ranked
+            select *, false as retrying, coalesce(thread_head(recipient_id, thread_key) = id, true) as head from ranked
             """;
 
     // Locking the head keeps it from ending unseen, which would leave the marked delivery waiting for ever.
@@ -104,10 +115,11 @@ public class DueDeliveries {
     }
 
     /** For each agent, so many of its next deliveries: first the due ones in starting order, then the soonest. */
-    public Map<Integer, List<Candidate>> candidates(Map<Integer, Integer> wantedByAgent) {
-        var wanted = new Columns<>(List.copyOf(wantedByAgent.entrySet()))
-                .ints("agents", Map.Entry::getKey)
-                .ints("limits", Map.Entry::getValue);
+    public Map<Integer, List<Candidate>> candidates(List<Front> fronts) {
+        var wanted = new Columns<>(fronts)
+                .ints("agents", Front::agentId)
+                .ints("limits", Front::wanted)
+                .times("retries_from", Front::retriesFrom);
         return jdbc.sql(CANDIDATES).params(wanted.arrays()).query(DueDeliveries::candidate).list().stream()
                 .collect(Collectors.groupingBy(Candidate::recipientId));
     }
@@ -146,6 +158,7 @@ public class DueDeliveries {
                 row.getInt("recipient_id"),
                 row.getString("thread_key"),
                 row.getBoolean("head"),
+                row.getBoolean("retrying"),
                 row.getBoolean("due"),
                 Rows.time(row, "due_at"),
                 row.getInt("size"));

@@ -79,6 +79,7 @@ class AdmissionTest {
     }
 
     private static Candidate candidate(boolean head, int dueInSeconds) {
-        return new Candidate(UUID.randomUUID(), 7, null, head, dueInSeconds <= 0, NOW.plusSeconds(dueInSeconds), 0);
+        return new Candidate(
+                UUID.randomUUID(), 7, null, head, false, dueInSeconds <= 0, NOW.plusSeconds(dueInSeconds), 0);
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.rouse.agent.hold.AgentHold;
+import dev.rouse.database.Rows;
 import dev.rouse.json.Checks;
 import dev.rouse.json.Json;
 import jakarta.persistence.Entity;
@@ -11,6 +12,8 @@ import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -43,11 +46,25 @@ class AgentRow {
 
     protected AgentRow() {}
 
-    AgentRow(String name, AgentSpec spec, String signingSecret, Instant now) {
+    AgentRow(String name, String spec, String signingSecret, Instant now) {
         this.name = name;
-        this.spec = Json.write(spec);
+        this.spec = spec;
         this.signingSecret = signingSecret;
         this.createdAt = now;
+    }
+
+    AgentRow(ResultSet row) throws SQLException {
+        this(
+                row.getString("name"),
+                row.getString("spec"),
+                row.getString("signing_secret"),
+                Rows.time(row, "created_at"));
+        id = row.getInt("id");
+        revision = row.getLong("revision");
+        hold = row.getString("hold");
+        previousSecret = row.getString("previous_secret");
+        previousSecretUntil = Rows.timeIfPresent(row, "previous_secret_until");
+        deletedAt = Rows.timeIfPresent(row, "deleted_at");
     }
 
     int id() {

@@ -1,7 +1,6 @@
 package dev.rouse.agent;
 
 import java.time.Instant;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.data.jpa.repository.NativeQuery;
@@ -10,15 +9,8 @@ import org.springframework.data.repository.CrudRepository;
 /** Its queries are SQL, since the parsers of JPQL would slow every start. */
 interface AgentRows extends CrudRepository<AgentRow, Integer> {
 
-    List<AgentRow> findByIdIn(Collection<Integer> ids);
-
     @NativeQuery("select id from agent where name = :name and deleted_at is null")
     Optional<Integer> idOf(String name);
-
-    record Named(String name, int id) {}
-
-    @NativeQuery("select name, id from agent where name = any(cast(:names as text[])) and deleted_at is null")
-    List<Named> named(String[] names);
 
     @NativeQuery("select id from agent where name = :name and deleted_at is not null order by id desc")
     List<Integer> formerIdsOf(String name);

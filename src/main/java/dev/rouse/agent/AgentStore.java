@@ -5,6 +5,7 @@ import dev.rouse.database.AdvisoryLocks;
 import dev.rouse.database.Columns;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.database.Signals;
+import dev.rouse.json.Json;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.LockModeType;
 import java.util.Collection;
@@ -56,7 +57,7 @@ public class AgentStore {
     }
 
     public Agent create(String name, AgentSpec spec, String signingSecret) {
-        AgentRow row = rows.save(new AgentRow(name, spec, signingSecret, clock.instant()));
+        AgentRow row = rows.save(new AgentRow(name, Json.write(spec), signingSecret, clock.instant()));
         subscriptions.replace(row.id(), spec.subscribes());
         return row.toAgent();
     }

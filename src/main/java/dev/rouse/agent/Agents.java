@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
@@ -34,16 +33,18 @@ public class Agents {
     private static final int PAGE_BYTES = 256 * 1024;
 
     private final AgentRows rows;
+    private final AgentLookups lookups;
     private final RowCache<Integer, Agent> byId;
     private final RowCache<String, Integer> idByName;
 
-    Agents(AgentRows rows, Signals signals) {
+    Agents(AgentRows rows, AgentLookups lookups, Signals signals) {
         this.rows = rows;
+        this.lookups = lookups;
         this.byId = new RowCache<>(
                 CACHE_SIZE,
                 agent -> 1 + Json.write(agent.spec()).length() / SPEC_CHARS,
                 EXPIRY,
-                id -> rows.findById(id).map(AgentRow::toAgent));
+                id -> Optional.ofNullable(lookups.byId(Set.of(id)).get(id)));
         this.idByName = new RowCache<>(CACHE_SIZE, EXPIRY, new SharedReads<>(this::lookUp)::read);
         signals.on(Signals.Kind.AGENT, byId::forget);
     }
@@ -58,7 +59,7 @@ public class Agents {
         List<Agent> found = new ArrayList<>(ids.size());
         for (int from = 0; from < ids.size(); from += READ_AT_ONCE) {
             List<Integer> some = ids.subList(from, Math.min(ids.size(), from + READ_AT_ONCE));
-            load(some);
+            byId.load(some, lookups::byId);
             some.forEach(id -> found.add(get(id)));
         }
         return found;
@@ -66,17 +67,9 @@ public class Agents {
 
     /** Also loads the agents, which whoever asks for an id needs next. */
     private Map<String, Integer> lookUp(Set<String> names) {
-        Map<String, Integer> ids = rows.named(names.toArray(String[]::new)).stream()
-                .collect(Collectors.toMap(AgentRows.Named::name, AgentRows.Named::id));
-        load(List.copyOf(ids.values()));
+        Map<String, Integer> ids = lookups.idsOf(names);
+        byId.load(ids.values(), lookups::byId);
         return ids;
-    }
-
-    private void load(List<Integer> ids) {
-        byId.load(
-                ids,
-                missing ->
-                        rows.findByIdIn(missing).stream().collect(Collectors.toMap(AgentRow::id, AgentRow::toAgent)));
     }
 
     public String nameOf(int id) {

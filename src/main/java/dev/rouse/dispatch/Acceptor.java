@@ -134,6 +134,7 @@ public class Acceptor {
         private final Map<Revision, Agent> plannedOn = new HashMap<>();
         // Nothing may pass an earlier delivery of this batch, even if a slot comes free in between.
         private final Set<AgentQueue> full = new HashSet<>();
+        private final Set<AgentQueue> awaited = new HashSet<>();
         private final Set<Conversation> conversations = new HashSet<>();
         private int bytes;
 
@@ -163,15 +164,14 @@ public class Acceptor {
                 }
                 for (Agent recipient : submission.recipients()) {
                     AgentQueue queue = queues.find(recipient.id());
-                    if (queue != null && batching.freesSlotSoon(queue, now)) {
+                    if (queue != null && (awaited.contains(queue) || batching.freesSlotSoon(queue, now))) {
                         int count = wanted.merge(queue, 1, Integer::sum);
                         if (count > recipient.concurrency()) {
                             return false;
                         }
                         slotComing = slotComing
-                                || hasWorkAhead(queue, recipient)
-                                || isThreadTaken(queue, submission.trigger())
-                                || slots.admission(queue, recipient, node, now).slots() < count;
+                                || lacksSlots(queue, recipient, count)
+                                || isThreadTaken(queue, submission.trigger());
                     }
                 }
             }
@@ -236,6 +236,15 @@ public class Acceptor {
                 full.add(queue);
             }
             return reserved;
+        }
+
+        private boolean lacksSlots(AgentQueue queue, Agent agent, int count) {
+            if (!awaited.contains(queue)
+                    && (hasWorkAhead(queue, agent)
+                            || slots.admission(queue, agent, node, now).slots() < count)) {
+                awaited.add(queue);
+            }
+            return awaited.contains(queue);
         }
 
         private boolean hasWorkAhead(AgentQueue queue, Agent agent) {

@@ -30,11 +30,12 @@ class BatchingPolicy {
     private static final int OUTCOMES_WORTH_GATHERING = 8;
     private static final Duration LOAD_SAMPLE = Duration.ofMillis(16);
     private static final Duration LOAD_LASTS = Duration.ofMillis(250);
-    private static final Duration MAX_DEFERRAL = Duration.ofMillis(100);
+    private static final Duration MAX_DEFERRAL = Duration.ofMillis(250);
     private static final Duration FAST_ATTEMPT = Duration.ofMillis(50);
     private static final Duration SHORT_BACKLOG = Duration.ofSeconds(1);
     private static final long POLL_TICK_MILLIS = 32;
     private static final double SENDERS_DECAY = 0.98;
+    private static final int FLOOD_SENDERS = 750;
 
     private final MonotonicClock clock;
     private final Counter underLoad;
@@ -42,7 +43,7 @@ class BatchingPolicy {
     private volatile long heavyAt;
     private long sampleStart;
     private int inSample;
-    private double usualSenders;
+    private volatile double usualSenders;
 
     /** @param threshold in outcomes a second; the fault suite lowers it */
     BatchingPolicy(
@@ -90,6 +91,11 @@ class BatchingPolicy {
 
     /** Whether the agent answers so fast, and has so little waiting, that one of its slots will be free in a moment. */
     boolean freesSlotSoon(AgentQueue queue, Instant now) {
+        if (usualSenders >= FLOOD_SENDERS) {
+            // Accepting a flood faster than it is delivered would take the processor from the deliveries.
+            return queue.lastAttemptNanos() < MAX_DEFERRAL.toNanos()
+                    && !queue.runsSinceBefore(clock.nanos() - SHORT_BACKLOG.toNanos());
+        }
         return queue.lastAttemptNanos() < FAST_ATTEMPT.toNanos()
                 && !queue.wasDueBefore(now.minus(SHORT_BACKLOG))
                 && !queue.runsSinceBefore(clock.nanos() - 2 * FAST_ATTEMPT.toNanos());

@@ -10,13 +10,14 @@ import org.springframework.stereotype.Component;
 
 /**
  * Shortcuts to the busiest controllers. They are served on the thread that read the request, which saves the servlet's
- * work and two changes of thread. A request that is unusual, or would have to wait, goes to the servlet after all.
+ * work and two changes of thread. A request that would have to wait is served again on a request thread, and an
+ * unusual one goes to the servlet.
  */
 @Component
 public class DirectRoutes {
     @FunctionalInterface
     public interface Route {
-        /** Runs under {@link WithoutBlocking#attempt}, and checks the caller's key itself. */
+        /** Runs first under {@link WithoutBlocking#attempt}, and checks the caller's key itself. */
         CompletableFuture<? extends ResponseEntity<?>> serve(ReadRequest request);
     }
 

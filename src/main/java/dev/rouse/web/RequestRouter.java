@@ -3,8 +3,9 @@ package dev.rouse.web;
 import dev.rouse.concurrent.WithoutBlocking;
 import dev.rouse.problem.Problem;
 import java.nio.ByteBuffer;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.MimeTypes;
 import org.eclipse.jetty.io.Content;
@@ -54,7 +55,8 @@ final class RequestRouter extends Handler.Wrapper {
                 return true;
             }
             DirectRoutes.Route route = routes.find(read, endpoint);
-            if (route != null && serveDirectly(route, read, response, callback)) {
+            if (route != null) {
+                serveDirectly(route, read, response, callback);
                 return true;
             }
         }
@@ -70,24 +72,26 @@ final class RequestRouter extends Handler.Wrapper {
                 .schedule(() -> ServerErrors.write(Problem.saturated(), response, callback), LoadShedding.PAUSE);
     }
 
-    private boolean serveDirectly(DirectRoutes.Route route, ReadRequest request, Response response, Callback callback) {
-        Optional<CompletableFuture<? extends ResponseEntity<?>>> reply;
+    private void serveDirectly(DirectRoutes.Route route, ReadRequest request, Response response, Callback callback) {
+        CompletableFuture<ResponseEntity<?>> reply = start(route, request);
+        var unused = reply.whenComplete((entity, fault) -> answer(reply, request, response, callback));
+    }
+
+    private static CompletableFuture<ResponseEntity<?>> start(DirectRoutes.Route route, ReadRequest request) {
+        Supplier<CompletableFuture<ResponseEntity<?>>> serve =
+                () -> route.serve(request).thenApply(entity -> entity);
         try {
-            reply = WithoutBlocking.attempt(() -> route.serve(request));
+            return WithoutBlocking.attempt(serve)
+                    .orElseGet(() -> CompletableFuture.supplyAsync(
+                                    serve, request.getComponents().getExecutor())
+                            .thenCompose(Function.identity()));
         } catch (RuntimeException e) {
-            reply = Optional.of(CompletableFuture.failedFuture(e));
+            return CompletableFuture.failedFuture(e);
         }
-        reply.ifPresent(future -> {
-            var unused = future.whenComplete((entity, fault) -> answer(future, request, response, callback));
-        });
-        return reply.isPresent();
     }
 
     private void answer(
-            CompletableFuture<? extends ResponseEntity<?>> done,
-            Request request,
-            Response response,
-            Callback callback) {
+            CompletableFuture<ResponseEntity<?>> done, Request request, Response response, Callback callback) {
         SerializedBody body;
         try {
             ResponseEntity<?> entity = done.join();

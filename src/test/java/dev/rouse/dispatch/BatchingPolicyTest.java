@@ -39,13 +39,14 @@ class BatchingPolicyTest {
     }
 
     @Test
-    void aTriggerWaitsForASlotATenthOfASecondAtMostAndAnUrgentOneNever() {
+    void aTriggerWaitsForASlotAQuarterOfASecondAtMostAndAnUrgentOneNever() {
         long arrived = clock.nanos();
         policy.countOutcomes(32);
 
         assertThat(policy.mayDefer(trigger(Priority.NORMAL), arrived)).isTrue();
         assertThat(policy.mayDefer(trigger(Priority.URGENT), arrived)).isFalse();
-        clock.advance(Duration.ofMillis(101));
+        clock.advance(Duration.ofMillis(251));
+        policy.countOutcomes(32);
         assertThat(policy.mayDefer(trigger(Priority.NORMAL), arrived)).isFalse();
     }
 

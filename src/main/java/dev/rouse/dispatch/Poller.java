@@ -11,6 +11,7 @@ import dev.rouse.delivery.queue.DueDeliveries;
 import dev.rouse.delivery.queue.DueDeliveries.Candidate;
 import dev.rouse.delivery.queue.Events;
 import dev.rouse.delivery.queue.PlannedCall;
+import dev.rouse.delivery.queue.QueueBookmarks;
 import dev.rouse.delivery.queue.StartedCall;
 import dev.rouse.json.Times;
 import java.time.Duration;
@@ -132,17 +133,18 @@ class Poller {
                 nextDue.replaceAll((queue, dueAt) -> Instant.EPOCH);
             }
         }
-        nextDue.forEach((queue, dueAt) -> queue.afterPoll(Times.earlier(dueAt, bookmarks.nextFullRead(queue)), now));
+        nextDue.forEach(
+                (queue, dueAt) -> queue.afterPoll(Times.earlier(dueAt, bookmarks.nextFullRead(queue.agentId)), now));
         return started;
     }
 
     private Map<Integer, List<Candidate>> read(List<Poll> polls, Instant now) {
         Map<Integer, List<Candidate>> candidates = new HashMap<>();
-        Map<AgentQueue, Integer> notHeld = new HashMap<>();
+        Map<Integer, Integer> notHeld = new HashMap<>();
         for (Poll poll : polls) {
             Probe probe = poll.admission().probe();
             if (probe == null) {
-                notHeld.put(poll.queue(), poll.rows());
+                notHeld.put(poll.agent().id(), poll.rows());
             } else {
                 candidates.put(
                         poll.agent().id(), due.probeCandidates(poll.agent().id(), probe, poll.rows()));

@@ -50,6 +50,21 @@ class BatchingPolicyTest {
         assertThat(policy.mayDefer(trigger(Priority.NORMAL), arrived)).isFalse();
     }
 
+    @Test
+    void onlyInAFloodDoTriggersWaitForAnAgentWithALongBacklog() {
+        var queue = new AgentQueue(7);
+        queue.finished(new FinishedAttempt(null, null, Duration.ofMillis(1).toNanos()));
+        queue.beforePoll(NOW.minusSeconds(60));
+
+        policy.triggersWorthACommit(512);
+        assertThat(policy.freesSlotSoon(queue, NOW)).isFalse();
+        policy.triggersWorthACommit(1_000);
+        assertThat(policy.freesSlotSoon(queue, NOW)).isTrue();
+        assertThat(policy.freesSlotSoon(new AgentQueue(8), NOW))
+                .as("one that is not known to be fast")
+                .isFalse();
+    }
+
     private static Trigger trigger(Priority priority) {
         return Trigger.mint(null, new Message("message", priority, null, null, null, null), DeliveryOptions.USUAL, NOW);
     }

@@ -25,6 +25,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 /** Dispatch one step at a time, on a monotonic clock that stands still. The reconciler runs only when a test says so. */
@@ -95,6 +97,25 @@ class SteppedDispatchTest extends WithSender {
         assertThat(recipient.awaitCalls(2)).hasSize(2);
         assertThat(List.of(first, second)).map(this::stateOf).containsOnly("running");
         record(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, 4, running", "false, 4, queued", "true, 1, queued"})
+    void onlyUnderLoadMayATriggerPassWorkThatHasJustBecomeDue(boolean underLoad, int concurrency, String state) {
+        String agent = owned(recipient(ok()), "'concurrency': " + concurrency);
+        send(agent);
+        record(1);
+        if (underLoad) {
+            rouse.bean(BatchingPolicy.class).countOutcomes(32);
+        }
+        rouse.bean(AgentQueues.class)
+                .expectWork(rouse.bean(Agents.class).require(agent).id(), Instant.EPOCH);
+
+        // An urgent trigger does not wait for a slot.
+        String id = send(agent, "'priority': 'urgent'");
+
+        assertThat(stateOf(id)).isEqualTo(state);
+        api.post("deliveries/" + id + "/cancel").expect(200);
     }
 
     @Test

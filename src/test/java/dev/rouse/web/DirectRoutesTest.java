@@ -121,8 +121,7 @@ class DirectRoutesTest extends WithSender {
             String body = trigger("nobody");
 
             assertThat(root.post("/rouse/api/v1/triggers", body).status()).isEqualTo(422);
-            assertThat(root.post("triggers", body).status())
-                    .isEqualTo(404);
+            assertThat(root.post("triggers", body).status()).isEqualTo(404);
             assertThat(new Api(management, TestRouse.ADMIN_KEY)
                             .post("triggers", body)
                             .status())

@@ -135,11 +135,13 @@ class SmallHeapIT {
 
     @Test
     void manyWorkersMayClaimLargeMessagesAtOnce() {
-        String puller = admin.newAgent(json("{'transport': {'type': 'pull'}, 'concurrency': 150}"));
+        String puller = admin.newAgent(json("{'transport': {'type': 'pull'}, 'concurrency': 310}"));
         String trigger = json("{'to': '%s', 'content': '%s'}", puller, MEGABYTE);
-        IntStream.range(0, 150).forEach(i -> admin.post("triggers", trigger).expect(202));
+        IntStream.range(0, 310).forEach(i -> admin.post("triggers", trigger).expect(202));
 
         assertThat(statuses(150, "agents/" + puller + "/claim?wait=60s", "")).containsOnly(200);
+        assertThat(statuses(40, "agents/" + puller + "/claim/batch?limit=500&wait=60s", ""))
+                .containsOnly(200);
     }
 
     @Test

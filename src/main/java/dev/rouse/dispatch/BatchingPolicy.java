@@ -23,7 +23,7 @@ class BatchingPolicy {
 
     static final Duration GATHER_TRIGGERS = Duration.ofMillis(3);
     static final Duration GATHER_OUTCOMES = Duration.ofMillis(32);
-    static final Duration GATHER_POLLS = Duration.ofMillis(16);
+    static final Duration GATHER_POLLS = Duration.ofMillis(32);
 
     private static final int MAX_ROWS = 1_000;
     private static final int MAX_BYTES = 2 << 20;
@@ -33,7 +33,7 @@ class BatchingPolicy {
     private static final Duration MAX_DEFERRAL = Duration.ofMillis(250);
     private static final Duration FAST_ATTEMPT = Duration.ofMillis(50);
     private static final Duration SHORT_BACKLOG = Duration.ofSeconds(1);
-    private static final long POLL_TICK_MILLIS = 32;
+    private static final long POLL_TICK_MILLIS = GATHER_POLLS.toMillis();
     private static final double SENDERS_DECAY = 0.98;
     private static final int FLOOD_SENDERS = 750;
 
@@ -74,10 +74,10 @@ class BatchingPolicy {
         underLoad.increment(isUnderLoad() ? count : 0);
     }
 
-    /** How many triggers are worth a commit: under load, half of the usual senders. Only intake's thread calls this. */
+    /** How many triggers are worth a commit: under load, most of the usual senders. Only intake's thread calls this. */
     int triggersWorthACommit(int waitingSenders) {
         usualSenders = Math.max(waitingSenders, usualSenders * SENDERS_DECAY);
-        return isUnderLoad() ? (int) usualSenders / 2 : 0;
+        return isUnderLoad() ? (int) usualSenders * 3 / 4 : 0;
     }
 
     /** Under load, a trigger may wait for a slot: queuing it only to start it a moment later would double its writes. */

@@ -114,7 +114,7 @@ class DirectRoutesTest extends WithSender {
     @Test
     void theShortcutFollowsTheContextPathAndIsNotOnTheManagementPort() {
         try (var other = TestRouse.start(
-                TestDatabase.create(), "", "server.servlet.context-path=/rouse", "management.server.port=0")) {
+                TestDatabase.create(), "", "--server.servlet.context-path=/rouse", "--management.server.port=0")) {
             Api root = other.admin();
             String management =
                     "http://127.0.0.1:" + other.bean(Environment.class).getProperty("local.management.port");

@@ -2,6 +2,7 @@ package dev.rouse;
 
 import dev.rouse.commandline.RouseCommand;
 import dev.rouse.commandline.terminal.Terminal;
+import dev.rouse.failure.classifier.Classifier;
 import dev.rouse.startup.IdleMemory;
 import dev.rouse.startup.PreparedBeans;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -20,6 +21,8 @@ public class Rouse {
         var application = new SpringApplication(Rouse.class);
         application.addListeners(new PreparedBeans());
         IdleMemory.watch(application.run(args).getBean(MeterRegistry.class));
+        // So that neither the start nor the first failure waits for the classifier's table.
+        Classifier.rehearse();
     }
 
     /** Rouse's beans check settings and register jobs as they are made, so only those marked {@code @Lazy} wait. */

@@ -17,7 +17,7 @@ public final class IdleMemory {
     private static final Duration PERIOD = Duration.ofSeconds(3);
     private static final Duration IDLE_CPU = PERIOD.dividedBy(10);
     // A full collection pauses the node, so it must be rare, and worth it.
-    private static final Duration AFTER_RELEASE = Duration.ofMinutes(5);
+    private static final Duration BETWEEN_COLLECTIONS = Duration.ofMinutes(5);
     private static final double WORTHWHILE_GROWTH = 1.25;
 
     /** What a node has done since it started. */
@@ -29,7 +29,8 @@ public final class IdleMemory {
 
     private final MeterRegistry meters;
     private Work last = new Work(-1, Duration.ZERO);
-    private long heapAfterRelease;
+    private long heapAfterCollection;
+    private long nextCollection = System.nanoTime();
 
     private IdleMemory(MeterRegistry meters) {
         this.meters = meters;
@@ -45,13 +46,20 @@ public final class IdleMemory {
     private Duration step() {
         Work before = last;
         last = work();
-        if (!last.isIdleSince(before) || Runtime.getRuntime().totalMemory() < heapAfterRelease * WORTHWHILE_GROWTH) {
-            return PERIOD;
+        if (last.isIdleSince(before)) {
+            if (isCollectionDue()) {
+                shrinkHeap();
+                heapAfterCollection = Runtime.getRuntime().totalMemory();
+                nextCollection = System.nanoTime() + BETWEEN_COLLECTIONS.toNanos();
+            }
+            trimNativeHeap();
         }
-        shrinkHeap();
-        trimNativeHeap();
-        heapAfterRelease = Runtime.getRuntime().totalMemory();
-        return AFTER_RELEASE;
+        return PERIOD;
+    }
+
+    private boolean isCollectionDue() {
+        return System.nanoTime() - nextCollection >= 0
+                && Runtime.getRuntime().totalMemory() > heapAfterCollection * WORTHWHILE_GROWTH;
     }
 
     private Work work() {

@@ -67,9 +67,9 @@ public final class Classifier {
     }
 
     /** Loads the table and the patterns, which takes longer than any failure takes to read. */
-    static void rehearse(Rules rules) {
+    public static void rehearse() {
         Output text = Output.of("Error: status 429, token=x\nTry again at 3pm");
-        classify(new Evidence(text, text, null, 1, null, List.of("error")), rules, Instant.EPOCH);
+        classify(new Evidence(text, text, null, 1, null, List.of("error")), Rules.NONE, Instant.EPOCH);
     }
 
     private Verdict verdict(Rules rules, Instant now) {

@@ -16,11 +16,6 @@ public final class Rules {
     /** RE2 may take a step for each instruction at each character. The patterns that may match share this many. */
     private static final int STEPS = 500_000;
 
-    // Loads the signatures along with the first agent, so that no failure waits for them.
-    static {
-        Classifier.rehearse(NONE);
-    }
-
     private final List<Compiled> rules;
 
     private Rules(List<Compiled> rules) {

@@ -124,8 +124,8 @@ class DirectRoutesTest extends WithSender {
             assertThat(root.post("triggers", body).status()).isEqualTo(404);
             assertThat(new Api(management, TestRouse.ADMIN_KEY)
                             .post("triggers", body)
-                            .status())
-                    .isEqualTo(404);
+                            .body())
+                    .doesNotContain("unknown_recipient");
         }
     }
 

@@ -11,7 +11,6 @@ import dev.rouse.client.ClientJson;
 import dev.rouse.command.CommandSpec;
 import dev.rouse.command.Preflight;
 import dev.rouse.commandline.terminal.Table;
-import dev.rouse.json.Json;
 import dev.rouse.process.Isolation;
 import dev.rouse.settings.Locations;
 import dev.rouse.settings.Settings;
@@ -21,7 +20,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ForkJoinPool;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -35,11 +33,6 @@ final class CheckCommand extends Subcommand {
     @Parameters(paramLabel = "FILE", arity = "0..1", description = "By default the one that Rouse would read.")
     @Nullable
     String file;
-
-    // Loading the server's JSON mapper takes as long as reading the arguments, so the two go side by side.
-    CheckCommand() {
-        ForkJoinPool.commonPool().execute(() -> Json.write(List.of()));
-    }
 
     @Override
     boolean run() {

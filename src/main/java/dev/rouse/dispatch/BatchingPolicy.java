@@ -5,11 +5,13 @@ import dev.rouse.agent.policy.Rerun;
 import dev.rouse.concurrent.MonotonicClock;
 import dev.rouse.delivery.Outcome;
 import dev.rouse.delivery.Trigger;
+import dev.rouse.delivery.queue.StartedCall;
 import dev.rouse.json.Times;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.stereotype.Component;
@@ -23,7 +25,6 @@ class BatchingPolicy {
 
     static final Duration GATHER_TRIGGERS = Duration.ofMillis(3);
     static final Duration GATHER_OUTCOMES = Duration.ofMillis(32);
-    static final Duration GATHER_POLLS = Duration.ofMillis(32);
 
     private static final int MAX_ROWS = 1_000;
     private static final int MAX_BYTES = 2 << 20;
@@ -33,7 +34,8 @@ class BatchingPolicy {
     private static final Duration MAX_DEFERRAL = Duration.ofMillis(250);
     private static final Duration FAST_ATTEMPT = Duration.ofMillis(50);
     private static final Duration SHORT_BACKLOG = Duration.ofSeconds(1);
-    private static final long POLL_TICK_MILLIS = GATHER_POLLS.toMillis();
+    private static final long POLL_TICK_MILLIS = 32;
+    private static final Duration GATHER_POLLS = Duration.ofMillis(POLL_TICK_MILLIS);
     private static final double SENDERS_DECAY = 0.98;
     private static final int FLOOD_SENDERS = 750;
 
@@ -41,6 +43,7 @@ class BatchingPolicy {
     private final Counter underLoad;
     private final long heavySample;
     private volatile long heavyAt;
+    private volatile long nextPollAt;
     private long sampleStart;
     private int inSample;
     private volatile double usualSenders;
@@ -54,6 +57,7 @@ class BatchingPolicy {
                 .register(meters);
         this.heavySample = threshold * LOAD_SAMPLE.toMillis() / 1_000;
         this.sampleStart = clock.nanos();
+        this.nextPollAt = sampleStart;
         this.heavyAt = sampleStart - 2 * LOAD_LASTS.toNanos();
     }
 
@@ -74,10 +78,10 @@ class BatchingPolicy {
         underLoad.increment(isUnderLoad() ? count : 0);
     }
 
-    /** How many triggers are worth a commit: under load, most of the usual senders. Only intake's thread calls this. */
+    /** How many triggers are worth a commit: under load, half of the usual senders. Only intake's thread calls this. */
     int triggersWorthACommit(int waitingSenders) {
         usualSenders = Math.max(waitingSenders, usualSenders * SENDERS_DECAY);
-        return isUnderLoad() ? (int) usualSenders * 3 / 4 : 0;
+        return isUnderLoad() ? (int) usualSenders / 2 : 0;
     }
 
     /** Under load, a trigger may wait for a slot: queuing it only to start it a moment later would double its writes. */
@@ -102,11 +106,26 @@ class BatchingPolicy {
     }
 
     /**
-     * Whether a new delivery may start ahead of work that has only just become due. That work is one poll away, and the
-     * agent's calls run side by side, in no fixed order.
+     * After a poll that left nothing due. Under load, deliveries that were queued on their way in, as another node's are,
+     * gather for the next one. Retries have their ticks, and a thread would wait at each of its messages.
      */
+    void gatherAfter(List<StartedCall> started) {
+        if (isUnderLoad()
+                && !started.isEmpty()
+                && started.stream()
+                        .map(StartedCall::delivery)
+                        .allMatch(delivery -> delivery.serial() == 1 && delivery.threadKey() == null)) {
+            nextPollAt = clock.nanos() + GATHER_POLLS.toNanos();
+        }
+    }
+
+    Duration untilNextPoll() {
+        return Duration.ofNanos(Math.max(0, nextPollAt - clock.nanos()));
+    }
+
+    /** Whether a new delivery may start ahead of those that gather for a poll: only where calls run in no fixed order. */
     boolean mayPassDueWork(AgentQueue queue, Agent agent, Instant now) {
-        return isUnderLoad()
+        return !untilNextPoll().isZero()
                 && agent.concurrency() > 1
                 && agent.spec().rateLimit() == null
                 && queue.lastAttemptNanos() < FAST_ATTEMPT.toNanos()

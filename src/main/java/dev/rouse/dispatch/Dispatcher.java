@@ -2,7 +2,6 @@ package dev.rouse.dispatch;
 
 import dev.rouse.cluster.Membership;
 import dev.rouse.concurrent.BackgroundJobs;
-import dev.rouse.concurrent.MonotonicClock;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.delivery.StartingNode;
 import dev.rouse.delivery.queue.StalePlanException;
@@ -35,11 +34,9 @@ class Dispatcher implements SmartLifecycle {
     private final Membership membership;
     private final BatchingPolicy batching;
     private final DatabaseClock clock;
-    private final MonotonicClock monotonic;
+
     private final Duration grace;
     private volatile boolean running;
-    private boolean gathering;
-    private long steppedAt;
 
     Dispatcher(
             AgentQueues queues,
@@ -50,7 +47,6 @@ class Dispatcher implements SmartLifecycle {
             Membership membership,
             BatchingPolicy batching,
             DatabaseClock clock,
-            MonotonicClock monotonic,
             Settings settings,
             BackgroundJobs jobs) {
         this.queues = queues;
@@ -61,29 +57,24 @@ class Dispatcher implements SmartLifecycle {
         this.membership = membership;
         this.batching = batching;
         this.clock = clock;
-        this.monotonic = monotonic;
+
         this.grace = settings.grace();
         queues.onDirty(jobs.loop("dispatcher", this::step)::wake);
         jobs.adaptive(Duration.ofSeconds(1), "idle-queues", this::markIdleQueues);
     }
 
     private Duration step() {
-        if (gathering && !monotonic.hasPassed(BatchingPolicy.GATHER_POLLS, steppedAt)) {
-            return BatchingPolicy.GATHER_POLLS.minusNanos(monotonic.nanos() - steppedAt);
+        Duration gathering = batching.untilNextPoll();
+        if (!gathering.isZero()) {
+            return gathering;
         }
-        steppedAt = monotonic.nanos();
-        gathering = false;
         Instant now = clock.instant();
         StartingNode node = membership.startingNode();
         List<AgentQueue> dirty = queues.takeDirty(now, QUEUES_PER_STEP);
+        List<StartedCall> started = List.of();
         try {
             ownership.update(dirty, node, now);
-            List<StartedCall> started = poller.startDue(dirty, node, now);
-            // A thread's next message, like a backlog, would wait for this at every turn.
-            gathering = batching.isUnderLoad()
-                    && !started.isEmpty()
-                    && dirty.size() < QUEUES_PER_STEP
-                    && started.stream().allMatch(call -> call.delivery().threadKey() == null);
+            started = poller.startDue(dirty, node, now);
         } catch (RuntimeException | Error e) {
             dirty.forEach(queues::markDirty);
             ownership.dropIfTakenOver(e);
@@ -92,8 +83,9 @@ class Dispatcher implements SmartLifecycle {
             }
         }
         if (dirty.stream().anyMatch(queue -> !queue.nextDue().isAfter(now) && queue.hasSlotsTaken())) {
-            gathering = false;
             recorder.hurry();
+        } else if (dirty.size() < QUEUES_PER_STEP) {
+            batching.gatherAfter(started);
         }
         Instant end = clock.instant();
         return Duration.between(end, Times.later(end, Times.earlier(queues.nextDirtyAt(), end.plus(LONGEST_SLEEP))));

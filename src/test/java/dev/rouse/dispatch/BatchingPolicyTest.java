@@ -31,7 +31,7 @@ class BatchingPolicyTest {
     void aBurstEngagesBatchingForAQuarterOfASecond() {
         policy.countOutcomes(32);
 
-        assertThat(policy.triggersWorthACommit(64)).isEqualTo(48);
+        assertThat(policy.triggersWorthACommit(64)).isEqualTo(32);
         clock.advance(Duration.ofMillis(250));
         assertThat(policy.isUnderLoad()).isTrue();
         clock.advance(Duration.ofMillis(1));

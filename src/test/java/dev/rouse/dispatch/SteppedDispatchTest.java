@@ -101,15 +101,17 @@ class SteppedDispatchTest extends WithSender {
 
     @ParameterizedTest
     @CsvSource({"true, 4, running", "false, 4, queued", "true, 1, queued"})
-    void onlyUnderLoadMayATriggerPassWorkThatHasJustBecomeDue(boolean underLoad, int concurrency, String state) {
+    void underLoadHandedOverWorkGathersForAPollAndMayBePassed(boolean underLoad, int concurrency, String state) {
         String agent = owned(recipient(ok()), "'concurrency': " + concurrency);
-        send(agent);
-        record(1);
+        int agentId = rouse.bean(Agents.class).require(agent).id();
+        rouse.bean(AgentQueues.class).expectWork(agentId, Instant.EPOCH);
+        assertThat(stateOf(send(agent))).isEqualTo("queued");
         if (underLoad) {
             rouse.bean(BatchingPolicy.class).countOutcomes(32);
         }
-        rouse.bean(AgentQueues.class)
-                .expectWork(rouse.bean(Agents.class).require(agent).id(), Instant.EPOCH);
+        JOBS.step("dispatcher");
+        record(1);
+        rouse.bean(AgentQueues.class).expectWork(agentId, Instant.EPOCH);
 
         // An urgent trigger does not wait for a slot.
         String id = send(agent, "'priority': 'urgent'");

@@ -81,7 +81,7 @@ class BatchingPolicy {
     /** How many triggers are worth a commit: under load, half of the usual senders. Only intake's thread calls this. */
     int triggersWorthACommit(int waitingSenders) {
         usualSenders = Math.max(waitingSenders, usualSenders * SENDERS_DECAY);
-        return isUnderLoad() ? (int) usualSenders / 2 : 0;
+        return isUnderLoad() ? (int) (usualSenders / 2) : 0;
     }
 
     /** Under load, a trigger may wait for a slot: queuing it only to start it a moment later would double its writes. */

@@ -1,5 +1,6 @@
 package dev.rouse.bench;
 
+import dev.rouse.bench.measure.Meter;
 import dev.rouse.bench.rig.Service;
 import java.util.Collections;
 import java.util.List;

@@ -1,5 +1,7 @@
 package dev.rouse.bench;
 
+import dev.rouse.bench.measure.Meter;
+import dev.rouse.bench.measure.Options;
 import dev.rouse.bench.rig.Rig;
 import java.io.IOException;
 import java.util.Locale;

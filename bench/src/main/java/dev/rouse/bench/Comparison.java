@@ -1,7 +1,11 @@
 package dev.rouse.bench;
 
-import dev.rouse.bench.Workload.Figure;
 import dev.rouse.bench.load.Load;
+import dev.rouse.bench.measure.Meter;
+import dev.rouse.bench.measure.Options;
+import dev.rouse.bench.measure.Table;
+import dev.rouse.bench.measure.Workload;
+import dev.rouse.bench.measure.Workload.Figure;
 import dev.rouse.bench.rig.Kind;
 import dev.rouse.bench.rig.Service;
 import java.io.IOException;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.rouse.bench.load.Crowd;
 import dev.rouse.bench.load.ObligingRecipient;
 import dev.rouse.bench.load.Time;
+import dev.rouse.bench.measure.Table;
 import dev.rouse.bench.rig.Database;
 import dev.rouse.bench.rig.Kind;
 import dev.rouse.bench.rig.Node;

@@ -1,6 +1,9 @@
 package dev.rouse.bench;
 
 import dev.rouse.bench.load.Time;
+import dev.rouse.bench.measure.Findings;
+import dev.rouse.bench.measure.Options;
+import dev.rouse.bench.measure.Table;
 import dev.rouse.bench.rig.Database;
 import dev.rouse.bench.rig.Node;
 import dev.rouse.bench.rig.Rig;

@@ -8,6 +8,8 @@ import dev.rouse.bench.load.Dashboard;
 import dev.rouse.bench.load.ObligingRecipient;
 import dev.rouse.bench.load.Samples;
 import dev.rouse.bench.load.Time;
+import dev.rouse.bench.measure.Findings;
+import dev.rouse.bench.measure.Options;
 import dev.rouse.bench.rig.CommandLine;
 import dev.rouse.bench.rig.Service;
 import java.io.IOException;

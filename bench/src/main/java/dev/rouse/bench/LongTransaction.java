@@ -2,6 +2,10 @@ package dev.rouse.bench;
 
 import dev.rouse.bench.load.Time;
 import dev.rouse.bench.load.Traffic;
+import dev.rouse.bench.measure.Findings;
+import dev.rouse.bench.measure.Meter;
+import dev.rouse.bench.measure.Options;
+import dev.rouse.bench.measure.Workload;
 import dev.rouse.bench.rig.Service;
 import java.io.IOException;
 import java.time.Duration;

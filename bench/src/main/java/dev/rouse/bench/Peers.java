@@ -1,5 +1,8 @@
 package dev.rouse.bench;
 
+import dev.rouse.bench.measure.Meter;
+import dev.rouse.bench.measure.Options;
+import dev.rouse.bench.measure.Workload;
 import dev.rouse.bench.rig.Kind;
 import dev.rouse.bench.rig.Rig;
 import dev.rouse.bench.rig.Service;

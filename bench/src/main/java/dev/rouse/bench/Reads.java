@@ -4,6 +4,8 @@ import dev.rouse.bench.load.Api;
 import dev.rouse.bench.load.Dashboard;
 import dev.rouse.bench.load.Samples;
 import dev.rouse.bench.load.Time;
+import dev.rouse.bench.measure.Options;
+import dev.rouse.bench.measure.Table;
 import dev.rouse.bench.rig.Service;
 import java.io.UncheckedIOException;
 import java.time.Duration;

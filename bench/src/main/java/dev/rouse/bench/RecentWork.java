@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.rouse.bench.load.Api;
 import dev.rouse.bench.load.ObligingRecipient;
 import dev.rouse.bench.load.Time;
+import dev.rouse.bench.measure.Options;
 import dev.rouse.bench.rig.Database;
 import dev.rouse.bench.rig.Service;
 import java.io.IOException;

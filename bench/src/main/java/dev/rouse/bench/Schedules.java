@@ -3,6 +3,8 @@ package dev.rouse.bench;
 import dev.rouse.bench.load.Crowd;
 import dev.rouse.bench.load.ObligingRecipient;
 import dev.rouse.bench.load.Time;
+import dev.rouse.bench.measure.Findings;
+import dev.rouse.bench.measure.Options;
 import dev.rouse.bench.rig.Service;
 import java.io.IOException;
 import java.time.Duration;

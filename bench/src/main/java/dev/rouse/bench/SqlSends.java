@@ -4,6 +4,8 @@ import dev.rouse.bench.load.Crowd;
 import dev.rouse.bench.load.Samples;
 import dev.rouse.bench.load.Time;
 import dev.rouse.bench.load.TimingRecipient;
+import dev.rouse.bench.measure.Findings;
+import dev.rouse.bench.measure.Options;
 import dev.rouse.bench.rig.Service;
 import java.io.IOException;
 import java.sql.Connection;

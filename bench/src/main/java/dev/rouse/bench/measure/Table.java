@@ -1,4 +1,4 @@
-package dev.rouse.bench;
+package dev.rouse.bench.measure;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -8,31 +8,31 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Results as an aligned Markdown table. */
-final class Table {
+public final class Table {
     private final List<List<String>> rows = new ArrayList<>();
 
-    Table(Object... headings) {
+    public Table(Object... headings) {
         add(headings);
     }
 
     /** Numbers are rounded to about three digits. */
-    void add(Object... cells) {
+    public void add(Object... cells) {
         rows.add(Stream.of(cells)
                 .map(cell -> cell instanceof Number number ? format(number) : cell.toString())
                 .toList());
     }
 
-    static String format(Number number) {
+    public static String format(Number number) {
         double value = number.doubleValue();
         int decimals = !(number instanceof Double) || value >= 100 ? 0 : value >= 10 ? 1 : 2;
         return ("%,." + decimals + "f").formatted(value);
     }
 
-    static double megabytes(long bytes) {
+    public static double megabytes(long bytes) {
         return bytes / 1e6;
     }
 
-    void print() {
+    public void print() {
         List<String> rule = IntStream.range(0, rows.get(0).size())
                 .mapToObj(column -> "-".repeat(width(column)))
                 .toList();

@@ -1,4 +1,4 @@
-package dev.rouse.bench;
+package dev.rouse.bench.measure;
 
 import dev.rouse.bench.load.Load;
 import dev.rouse.bench.load.Load.Manner;
@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** What the sides are put through. */
-enum Workload {
+public enum Workload {
     ONE("one recipient"),
     TEN("ten recipients"),
     RETRY("first attempt gets 503, retry after 1 s"),
@@ -23,7 +23,7 @@ enum Workload {
     HANG("the same, with 1,000 on a recipient that hangs"),
     LATENESS("lateness of a due retry at 100/s");
 
-    record Figure(String name, double value, boolean higherIsBetter) {}
+    public record Figure(String name, double value, boolean higherIsBetter) {}
 
     private static final int GENTLE_PACE = 100;
 
@@ -33,15 +33,15 @@ enum Workload {
         this.title = title;
     }
 
-    String option() {
+    public String option() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    static Workload named(String option) {
+    public static Workload named(String option) {
         return valueOf(option.toUpperCase(Locale.ROOT).replace('-', '_'));
     }
 
-    Load load() {
+    public Load load() {
         return switch (this) {
             case ONE -> new Load();
             case TEN -> new Load().recipients(10);
@@ -57,12 +57,12 @@ enum Workload {
     }
 
     /** A peer's backlog of retries is still seconds of its work. A larger one takes long to build up and to drain. */
-    Load loadFor(Kind kind) {
+    public Load loadFor(Kind kind) {
         return kind.isPeer() && (this == RETRY || this == RETRY_4K) ? load().backlog(8_000) : load();
     }
 
     /** The embedded side keeps its agents' circuit breaker, which opens if every first attempt fails. */
-    boolean suits(Kind kind) {
+    public boolean suits(Kind kind) {
         return kind != Kind.EMBEDDED || !List.of(RETRY, RETRY_4K, LATENESS).contains(this);
     }
 
@@ -71,7 +71,7 @@ enum Workload {
     }
 
     /** The workload that takes the same code paths at full speed. */
-    Workload warmedBy() {
+    public Workload warmedBy() {
         return switch (this) {
             case ONE, LATENCY, HANG -> ONE;
             case TEN, FLAKY, ONE_4K, TEN_4K, RETRY_4K, BATCH -> this;
@@ -79,7 +79,7 @@ enum Workload {
         };
     }
 
-    List<Figure> measure(Meter meter, String label, Service service) throws IOException {
+    public List<Figure> measure(Meter meter, String label, Service service) throws IOException {
         return switch (this) {
             case ONE, TEN, RETRY, FLAKY, ONE_4K, TEN_4K, RETRY_4K, BATCH ->
                 throughput(meter.measure(label, service, loadFor(service.kind())));

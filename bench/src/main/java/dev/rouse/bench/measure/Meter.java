@@ -1,4 +1,4 @@
-package dev.rouse.bench;
+package dev.rouse.bench.measure;
 
 import dev.rouse.bench.load.Answers;
 import dev.rouse.bench.load.Load;
@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.function.IntSupplier;
 
 /** Takes measurements, and prints a line for each with the processor time that a delivery cost. */
-final class Meter {
-    record Reading(double perSecond, Samples delays, Answers answers, Samples answerTimes) {}
+public final class Meter {
+    public record Reading(double perSecond, Samples delays, Answers answers, Samples answerTimes) {}
 
     private record Counters(long at, int delivered, long serviceCpu, long postgresCpu, long loadCpu) {}
 
@@ -24,16 +24,16 @@ final class Meter {
 
     private final Options options;
 
-    Meter(Options options) {
+    public Meter(Options options) {
         this.options = options;
     }
 
     /** Runs the loads in turn, so that the JIT compiler has seen them all before any is measured. */
-    void warmUp(Service service, Load... loads) throws IOException {
+    public void warmUp(Service service, Load... loads) throws IOException {
         warmUp(service, options.warmup(), loads);
     }
 
-    void warmUp(Service service, Duration time, Load... loads) throws IOException {
+    public void warmUp(Service service, Duration time, Load... loads) throws IOException {
         Duration turn = Collections.min(List.of(WARMUP_TURN, time.dividedBy(Math.max(1, loads.length))));
         long end = Time.now() + time.toNanos();
         for (int i = 0; loads.length > 0 && (i < loads.length || Time.now() < end); i++) {
@@ -45,12 +45,12 @@ final class Meter {
         }
     }
 
-    Reading measure(String label, Service service, Load load) throws IOException {
+    public Reading measure(String label, Service service, Load load) throws IOException {
         return measure(label, service, load, () -> {});
     }
 
     /** {@code beforeDraining} runs once the senders have stopped. */
-    Reading measure(String label, Service service, Load load, Runnable beforeDraining) throws IOException {
+    public Reading measure(String label, Service service, Load load, Runnable beforeDraining) throws IOException {
         try (Traffic traffic = service.start(load)) {
             traffic.rampUp(options.measuringTime());
             double perSecond = rate(label, service, traffic::delivered, () -> Time.sleep(options.measuringTime()));
@@ -66,7 +66,7 @@ final class Meter {
     }
 
     /** The deliveries a second while {@code work} runs. */
-    double rate(String label, Service service, IntSupplier delivered, Runnable work) {
+    public double rate(String label, Service service, IntSupplier delivered, Runnable work) {
         startProfiling(service);
         Counters before = read(service, delivered);
         work.run();

@@ -1,16 +1,16 @@
-package dev.rouse.bench;
+package dev.rouse.bench.measure;
 
 import dev.rouse.bench.load.Load;
 
 /** Requests by the clock, at twice the rate that the service was seen to deliver. */
-record Flood(double capacity) {
+public record Flood(double capacity) {
     private static final int CONNECTIONS = 5_000;
 
-    int offered() {
+    public int offered() {
         return Math.max(1, (int) (2 * capacity));
     }
 
-    Load load() {
+    public Load load() {
         return new Load().perSecond(offered()).connections(CONNECTIONS);
     }
 }

@@ -1,4 +1,4 @@
-package dev.rouse.bench;
+package dev.rouse.bench.measure;
 
 import dev.rouse.bench.rig.Setup;
 import java.nio.file.Path;
@@ -13,8 +13,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The command line. */
-final class Options {
-    static final String USAGE = """
+public final class Options {
+    public static final String USAGE = """
             bench/run [WORKLOAD...]     Rouse against its peers: one ten retry flaky one-4k ten-4k retry-4k
                                         latency hang lateness
             bench/run width [CASE...]   idle source-id threads batches payload connections slow commands pull
@@ -51,7 +51,7 @@ final class Options {
     private static final Set<String> SUITES = Set.of("width", "full-tables", "soak", "small-heap");
 
     /** A mistake on the command line. */
-    static final class Mistake extends RuntimeException {
+    public static final class Mistake extends RuntimeException {
         Mistake(String message) {
             super(message);
         }
@@ -61,7 +61,7 @@ final class Options {
     private final List<String> names = new ArrayList<>();
     private final String suite;
 
-    Options(String... arguments) {
+    public Options(String... arguments) {
         for (Iterator<String> rest = List.of(arguments).iterator(); rest.hasNext(); ) {
             String argument = rest.next();
             if (SWITCHES.contains(argument)) {
@@ -95,52 +95,52 @@ final class Options {
         return value;
     }
 
-    String suite() {
+    public String suite() {
         return suite;
     }
 
     /** The workloads or cases that were named, or else all of them. */
-    List<String> names(Collection<String> known) {
+    public List<String> names(Collection<String> known) {
         return chosen(names, known);
     }
 
-    List<String> sides(Collection<String> known) {
+    public List<String> sides(Collection<String> known) {
         return chosen(all("--side"), known);
     }
 
-    boolean wantsRead(String name) {
+    public boolean wantsRead(String name) {
         return !has("--read") || all("--read").stream().anyMatch(name::contains);
     }
 
-    boolean has(String option) {
+    public boolean has(String option) {
         return values.containsKey(option);
     }
 
-    int runs() {
+    public int runs() {
         return Math.max(1, (int) number("--runs", 3));
     }
 
-    Duration warmup() {
+    public Duration warmup() {
         return seconds(number("--warmup", 70));
     }
 
-    Duration measuringTime() {
+    public Duration measuringTime() {
         return seconds(number("--seconds", 8));
     }
 
-    Duration soakTime() {
+    public Duration soakTime() {
         return seconds(60 * number("--minutes", 20));
     }
 
-    int scaled(int count) {
+    public int scaled(int count) {
         return Math.max(1, (int) (count * number("--scale", 1)));
     }
 
-    Optional<Path> otherBuild() {
+    public Optional<Path> otherBuild() {
         return last("--against").map(jar -> Path.of(jar).toAbsolutePath());
     }
 
-    Setup setup() {
+    public Setup setup() {
         Path root = Path.of(System.getProperty("bench.root"));
         return new Setup(
                 root,

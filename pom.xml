@@ -51,7 +51,7 @@
       <artifactId>spring-boot-starter-logging</artifactId>
       <exclusions>
         <exclusion>
-          <!-- Spring would log through it, on the way to SLF4J. -->
+          <!-- With it, Spring would load the Log4j API at each start, only to reach SLF4J. -->
           <groupId>org.apache.logging.log4j</groupId>
           <artifactId>log4j-to-slf4j</artifactId>
         </exclusion>

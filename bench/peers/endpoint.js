@@ -17,7 +17,7 @@ export function connect(options) {
   const url = new URL(SPRING_DATASOURCE_URL.slice("jdbc:".length));
   url.username = SPRING_DATASOURCE_USERNAME;
   url.password = SPRING_DATASOURCE_PASSWORD;
-  return new pg.Pool({ connectionString: url.href, max: 20, idleTimeoutMillis: 0, options });
+  return new pg.Pool({ connectionString: url.href, max: 32, idleTimeoutMillis: 0, options });
 }
 
 /** Posts a job's payload to its agent, and answers whether that succeeded. */

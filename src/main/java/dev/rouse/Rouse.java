@@ -19,13 +19,13 @@ public class Rouse {
             System.exit(RouseCommand.execute(Terminal.ofProcess(), args));
         }
         var application = new SpringApplication(Rouse.class);
-        application.addListeners(new PreparedBeans());
+        PreparedBeans.install(application);
         IdleMemory.watch(application.run(args).getBean(MeterRegistry.class));
         // So that neither the start nor the first failure waits for the classifier's table.
         Classifier.rehearse();
     }
 
-    /** Rouse's beans check settings and register jobs as they are made, so only those marked {@code @Lazy} wait. */
+    /** Rouse's beans check settings and register jobs as they are made, so they are not lazy as libraries' are. */
     @Bean
     static LazyInitializationExcludeFilter ownBeansAtTheStart() {
         return (name, definition, type) -> type.getName().startsWith(Rouse.class.getPackageName());

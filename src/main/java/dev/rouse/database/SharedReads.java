@@ -27,7 +27,7 @@ public final class SharedReads<K, V> {
     }
 
     public Optional<V> read(K key) {
-        // A transaction must see its own rows, and dispatch must not wait for the requests' connections.
+        // A transaction must see its own rows, and dispatch has connections of its own.
         if (TransactionSynchronizationManager.isActualTransactionActive() || BackgroundLoop.isCurrentThread()) {
             return Optional.ofNullable(readAll.apply(Set.of(key)).get(key));
         }

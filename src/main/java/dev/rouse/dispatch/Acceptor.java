@@ -194,7 +194,9 @@ public class Acceptor {
                 ownership.dropIfTakenOver(e);
                 throw e;
             }
-            AfterCommit.run(() -> launches.run(() -> launch(stored)), reservations::close);
+            if (!reservations.isEmpty()) {
+                AfterCommit.run(() -> launches.run(() -> launch(stored)), reservations::close);
+            }
             return stored.deliveries().stream()
                     .collect(
                             Collectors.groupingBy(delivery -> delivery.trigger().id()));

@@ -38,15 +38,17 @@ class BatchingPolicy {
     private static final Duration GATHER_POLLS = Duration.ofMillis(POLL_TICK_MILLIS);
     private static final double SENDERS_DECAY = 0.98;
     private static final int FLOOD_SENDERS = 750;
+    private static final Duration FLOOD_LASTS = Duration.ofSeconds(1);
 
     private final MonotonicClock clock;
     private final Counter underLoad;
     private final long heavySample;
     private volatile long heavyAt;
+    private volatile long floodAt;
     private volatile long nextPollAt;
     private long sampleStart;
     private int inSample;
-    private volatile double usualSenders;
+    private double usualSenders;
 
     /** @param threshold in outcomes a second; the fault suite lowers it */
     BatchingPolicy(
@@ -59,6 +61,7 @@ class BatchingPolicy {
         this.sampleStart = clock.nanos();
         this.nextPollAt = sampleStart;
         this.heavyAt = sampleStart - 2 * LOAD_LASTS.toNanos();
+        this.floodAt = sampleStart - 2 * FLOOD_LASTS.toNanos();
     }
 
     boolean isUnderLoad() {
@@ -80,6 +83,9 @@ class BatchingPolicy {
 
     /** How many triggers are worth a commit: under load, half of the usual senders. Only intake's thread calls this. */
     int triggersWorthACommit(int waitingSenders) {
+        if (waitingSenders >= FLOOD_SENDERS) {
+            floodAt = clock.nanos();
+        }
         usualSenders = Math.max(waitingSenders, usualSenders * SENDERS_DECAY);
         return isUnderLoad() ? (int) (usualSenders / 2) : 0;
     }
@@ -95,7 +101,7 @@ class BatchingPolicy {
 
     /** Whether the agent answers so fast, and has so little waiting, that one of its slots will be free in a moment. */
     boolean freesSlotSoon(AgentQueue queue, Instant now) {
-        if (usualSenders >= FLOOD_SENDERS) {
+        if (!clock.hasPassed(FLOOD_LASTS, floodAt)) {
             // Accepting a flood faster than it is delivered would take the processor from the deliveries.
             return queue.lastAttemptNanos() < MAX_DEFERRAL.toNanos()
                     && !queue.runsSinceBefore(clock.nanos() - SHORT_BACKLOG.toNanos());
@@ -106,8 +112,8 @@ class BatchingPolicy {
     }
 
     /**
-     * After a poll that left nothing due. Under load, deliveries that were queued on their way in, as another node's are,
-     * gather for the next one. Retries have their ticks, and a thread would wait at each of its messages.
+     * Under load, delays the next poll if this one started only new deliveries, such as those that another node has queued.
+     * Retries are gathered by their ticks already, and a thread would suffer the delay once for each message.
      */
     void gatherAfter(List<StartedCall> started) {
         if (isUnderLoad()

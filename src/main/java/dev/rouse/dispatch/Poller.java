@@ -114,9 +114,10 @@ class Poller {
                 if (reserved.size() < plan.calls().size()) {
                     queue.backOffUntil(now.plus(WITHOUT_MEMORY));
                 } else {
-                    nextDue.put(
-                            queue,
-                            plan.postponed() ? Instant.EPOCH : BatchingPolicy.nextPoll(selection.nextDue(), now));
+                    Instant dueAt = poll.admission().probe() == null
+                            ? Times.earlier(selection.nextDue(), bookmarks.nextFullRead(queue.agentId))
+                            : selection.nextDue();
+                    nextDue.put(queue, plan.postponed() ? Instant.EPOCH : BatchingPolicy.nextPoll(dueAt, now));
                 }
                 if (reserved.size() < poll.admission().slots()
                         && selection.nextDue().equals(Instant.EPOCH)) {
@@ -133,8 +134,7 @@ class Poller {
                 nextDue.replaceAll((queue, dueAt) -> Instant.EPOCH);
             }
         }
-        nextDue.forEach(
-                (queue, dueAt) -> queue.afterPoll(Times.earlier(dueAt, bookmarks.nextFullRead(queue.agentId)), now));
+        nextDue.forEach((queue, dueAt) -> queue.afterPoll(dueAt, now));
         return started;
     }
 

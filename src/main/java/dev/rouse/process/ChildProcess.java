@@ -51,7 +51,7 @@ public final class ChildProcess {
         return start(argv, directory, environment, null, input, stdout, stderr);
     }
 
-    /** Likewise, and in namespaces of its own unless {@code isolation} is null. */
+    /** Likewise, and in namespaces that it has to itself unless {@code isolation} is null. */
     public static ChildProcess start(
             List<String> argv,
             @Nullable Path directory,

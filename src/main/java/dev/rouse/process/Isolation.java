@@ -20,8 +20,9 @@ import java.util.concurrent.ConcurrentHashMap;
  * between Rouse and the command, and a failure to isolate is never taken for the command's own.
  *
  * @param hidden files and folders; those that do not exist are passed over
+ * @param owner namespaces pass only between commands of one owner, since a keyring or a mount can outlast a process
  */
-public record Isolation(List<Path> hidden) {
+public record Isolation(List<Path> hidden, String owner) {
 
     /** With these, root could uncover a path or reach into another process. */
     private static final String DROPPED_CAPABILITIES = "-sys_admin,-sys_ptrace,-dac_read_search,-sys_module,-sys_rawio";
@@ -30,6 +31,14 @@ public record Isolation(List<Path> hidden) {
 
     /** Looked up once, so that a command cannot put a program of its own in their place. */
     private static final Map<String, Optional<String>> TOOLS = new ConcurrentHashMap<>();
+
+    public Isolation(List<Path> hidden) {
+        this(hidden, "");
+    }
+
+    public Isolation ownedBy(String other) {
+        return new Isolation(hidden, other);
+    }
 
     /** Why commands cannot be isolated on this machine. The first call tries it. */
     public static Optional<String> obstacle() {

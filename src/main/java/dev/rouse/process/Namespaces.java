@@ -98,7 +98,7 @@ final class Namespaces {
                         .join();
     }
 
-    /** For empty ones. */
+    /** Offers them to the next command. The caller has seen that they are empty. */
     void passOn() {
         synchronized (SPARE) {
             if (!tooOld) {

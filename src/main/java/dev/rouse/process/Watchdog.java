@@ -74,7 +74,7 @@ final class Watchdog {
         Process process = null;
         try {
             process = builder.start();
-            // One in namespaces watches all of them.
+            // An isolating watchdog stops every process in its namespaces, and needs no process id.
             if (shell != null && namespaces == null) {
                 tell(shell, String.valueOf(process.pid()));
             }

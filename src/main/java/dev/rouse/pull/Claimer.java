@@ -22,7 +22,7 @@ record Claimer(int limit, Lease memory) {
         return claimers.stream().mapToInt(Claimer::limit).sum();
     }
 
-    /** Each claimer's calls, with their memory reserved. No call passes one that there is no memory for. */
+    /** Each claimer's calls, with their memory reserved. A share ends at the first call that does not fit, to keep the order. */
     static List<List<PlannedCall>> share(List<PlannedCall> calls, List<Claimer> claimers) {
         List<List<PlannedCall>> shares = new ArrayList<>();
         List<PlannedCall> rest = calls;

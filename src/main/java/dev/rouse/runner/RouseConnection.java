@@ -22,8 +22,9 @@ final class RouseConnection {
     private static final long PAUSE_MILLIS = 1_000;
     // No proxy has a limit below this many characters.
     private static final int SURELY_SMALL = 4_096;
+    private static final int ROUNDS = 4;
     // In a row, so that a balancer with a dead node among its turns is not taken for a limit.
-    private static final int TRIES_WHILE_REACHABLE = 5;
+    private static final int TRIES_PER_ROUND = 2;
 
     private final RouseClient rouse;
     private final Consumer<String> log;
@@ -52,30 +53,23 @@ final class RouseConnection {
         return call.isEmpty() ? Optional.empty() : Optional.of(new RawJson(call));
     }
 
-    /** Throws {@link TooLarge} if the report will not get through at this size. */
+    /**
+     * Throws {@link TooLarge} if the report will not get through at this size. A proxy may drop a large body without saying
+     * why, and only a small report that gets through tells that from an outage. That one is also the heartbeat.
+     */
     <T> T report(Call call, String step, Object body, Class<T> answer) {
         String json = Json.write(body);
-        try {
-            return Json.read(post(call, step, json), answer);
-        } catch (Unreachable e) {
-            if (json.length() <= SURELY_SMALL || e.byRouse || !takesEmptyReport(call)) {
-                throw e;
-            }
-            return Json.read(postWhileReachable(call, step, json), answer);
-        }
-    }
-
-    /** A proxy may drop a large body without saying why. Only a small report that gets through tells that from an outage. */
-    private String postWhileReachable(Call call, String step, String json) {
         for (int tries = 1; ; tries++) {
             try {
-                return post(call, step, json);
+                return Json.read(post(call, step, json), answer);
             } catch (Unreachable e) {
-                if (e.byRouse) {
+                if (json.length() <= SURELY_SMALL
+                        || e.byRouse
+                        || (tries % TRIES_PER_ROUND == 0 && !takesEmptyReport(call))) {
                     throw e;
                 }
-                if (tries == TRIES_WHILE_REACHABLE) {
-                    throw takesEmptyReport(call) ? new TooLarge("it keeps failing while small reports get through") : e;
+                if (tries == ROUNDS * TRIES_PER_ROUND) {
+                    throw new TooLarge("it keeps failing while small reports get through");
                 }
             }
         }
@@ -119,7 +113,7 @@ final class RouseConnection {
             if (e.isTooLarge()) {
                 throw new TooLarge("HTTP 413");
             }
-            // It left here as JSON.
+            // The runner sent valid JSON, so a proxy must have cut it short.
             throw e.code().equals("malformed_json") ? new TooLarge("only a part of it arrives") : e;
         }
     }

@@ -6,15 +6,17 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.springframework.aot.AotDetector;
+import org.springframework.boot.SpringApplication;
 import org.springframework.boot.context.event.ApplicationEnvironmentPreparedEvent;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.aot.AbstractAotProcessor;
 import org.springframework.core.SpringProperties;
-import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.PropertySource;
+import org.springframework.core.env.StandardEnvironment;
 import org.springframework.util.ClassUtils;
+import org.springframework.web.context.support.StandardServletEnvironment;
 
 /**
  * Starts from the bean definitions that the build has generated (Spring AOT), unless a setting might call for others.
@@ -33,20 +35,32 @@ public final class PreparedBeans implements ApplicationListener<ApplicationEnvir
             "spring.datasource.username",
             "spring.datasource.password");
 
+    private PreparedBeans() {}
+
+    public static void install(SpringApplication application) {
+        if (Boolean.getBoolean(AbstractAotProcessor.AOT_PROCESSING)) {
+            // The variables of whoever builds the jar must neither end up in it nor fail the build.
+            var environment = new StandardServletEnvironment();
+            String variables = StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME;
+            environment.getPropertySources().replace(variables, new MapPropertySource(variables, Map.of()));
+            application.setEnvironment(environment);
+        } else {
+            application.addListeners(new PreparedBeans());
+        }
+    }
+
     @Override
     public void onApplicationEvent(ApplicationEnvironmentPreparedEvent event) {
-        ConfigurableEnvironment environment = event.getEnvironment();
-        List<String> customized = environment.getPropertySources().stream()
-                .filter(PreparedBeans::mayChooseBeans)
-                .map(PropertySource::getName)
-                .toList();
-        if (Boolean.getBoolean(AbstractAotProcessor.AOT_PROCESSING)) {
-            // The settings of whoever builds the jar must not end up in it.
-            customized.forEach(
-                    name -> environment.getPropertySources().replace(name, new MapPropertySource(name, Map.of())));
-        } else if (customized.isEmpty() && ClassUtils.isPresent(GENERATED, null)) {
+        boolean customized =
+                event.getEnvironment().getPropertySources().stream().anyMatch(PreparedBeans::mayChooseBeans);
+        if (!customized && runsFromJar() && ClassUtils.isPresent(GENERATED, null)) {
             SpringProperties.setFlag(AotDetector.AOT_ENABLED);
         }
+    }
+
+    // Beside loose classes, as in an IDE, the generated ones may be those of an earlier build.
+    private static boolean runsFromJar() {
+        return PreparedBeans.class.getPackage().getImplementationVersion() != null;
     }
 
     static boolean mayChooseBeans(PropertySource<?> source) {

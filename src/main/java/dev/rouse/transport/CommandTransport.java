@@ -89,7 +89,10 @@ public class CommandTransport implements AutoCloseable {
     }
 
     public Exchange run(Attempt attempt, Transport.Command declared, String key) {
-        CommandSpec command = specOf(declared, isolation);
+        CommandSpec command = specOf(
+                declared,
+                isolation.ownedBy(
+                        attempt.agent().id() + " at " + attempt.agent().revision()));
         var memory = new OutputMemory(budget, MemoryBudget.Use.COMMAND_OUTPUT);
         var exchange = new CommandExchange(attempt, command, memory, spawners, clock, monotonic);
         spawners.execute(() -> exchange.start(run -> run.start(

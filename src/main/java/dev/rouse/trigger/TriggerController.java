@@ -39,7 +39,7 @@ class TriggerController {
         routes.post(
                 PATH,
                 request -> sendTrigger(
-                        authenticator.identify(request.header(HttpHeaders.AUTHORIZATION), PATH),
+                        authenticator.identify(request.getHeaders().get(HttpHeaders.AUTHORIZATION), PATH),
                         request.header("Idempotency-Key"),
                         request.header("traceparent"),
                         request.header("tracestate"),

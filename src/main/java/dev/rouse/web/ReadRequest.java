@@ -2,6 +2,7 @@ package dev.rouse.web;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rouse.concurrent.MemoryBudget;
 import java.io.ByteArrayInputStream;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicReference;
@@ -12,9 +13,11 @@ import org.jspecify.annotations.Nullable;
 /** A request whose whole body is in memory. */
 public final class ReadRequest extends Request.Wrapper {
     private final AtomicReference<Content.Chunk> unread;
+    private final MemoryBudget.Lease memory;
 
-    ReadRequest(Request request, byte[] body, int length) {
+    ReadRequest(Request request, byte[] body, int length, MemoryBudget.Lease memory) {
         super(request);
+        this.memory = memory;
         this.unread = new AtomicReference<>(Content.Chunk.from(ByteBuffer.wrap(body, 0, length), true));
     }
 
@@ -33,6 +36,11 @@ public final class ReadRequest extends Request.Wrapper {
         ByteBuffer bytes = bytes();
         return requireNonNull(
                 RequestBodyReader.parse(new ByteArrayInputStream(bytes.array(), 0, bytes.limit()), type, true));
+    }
+
+    void discardBody() {
+        unread.set(Content.Chunk.EOF);
+        memory.close();
     }
 
     int size() {

@@ -4,6 +4,7 @@ import dev.rouse.concurrent.WithoutBlocking;
 import dev.rouse.problem.Problem;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.eclipse.jetty.http.HttpHeader;
@@ -51,7 +52,7 @@ final class RequestRouter extends Handler.Wrapper {
         if (request instanceof ReadRequest read && path.startsWith(contextPath)) {
             String endpoint = path.substring(contextPath.length());
             if (shedding.refuses(request.getMethod(), endpoint)) {
-                refuseAfterPause(request, response, callback);
+                refuseAfterPause(read, response, callback);
                 return true;
             }
             DirectRoutes.Route route = routes.find(read, endpoint);
@@ -64,9 +65,8 @@ final class RequestRouter extends Handler.Wrapper {
         return true;
     }
 
-    private static void refuseAfterPause(Request request, Response response, Callback callback) {
-        // Drops the body, since thousands of requests may be paused.
-        request.read();
+    private static void refuseAfterPause(ReadRequest request, Response response, Callback callback) {
+        request.discardBody();
         request.getComponents()
                 .getScheduler()
                 .schedule(() -> ServerErrors.write(Problem.saturated(), response, callback), LoadShedding.PAUSE);
@@ -74,7 +74,15 @@ final class RequestRouter extends Handler.Wrapper {
 
     private void serveDirectly(DirectRoutes.Route route, ReadRequest request, Response response, Callback callback) {
         CompletableFuture<ResponseEntity<?>> reply = start(route, request);
-        var unused = reply.whenComplete((entity, fault) -> answer(reply, request, response, callback));
+        // Answered here, a client that pipelines refused requests would keep the selector to itself.
+        Executor answerer = reply.isDone() ? request.getComponents().getExecutor() : Runnable::run;
+        var unused = reply.handleAsync((entity, fault) -> reply, answerer)
+                .thenAccept(done -> answer(done, request, response, callback))
+                .whenComplete((none, fault) -> {
+                    if (fault != null) {
+                        callback.failed(fault);
+                    }
+                });
     }
 
     private static CompletableFuture<ResponseEntity<?>> start(DirectRoutes.Route route, ReadRequest request) {
@@ -97,6 +105,7 @@ final class RequestRouter extends Handler.Wrapper {
             ResponseEntity<?> entity = done.join();
             body = SerializedBody.of(entity.getBody());
             response.setStatus(entity.getStatusCode().value());
+            entity.getHeaders().forEach(response.getHeaders()::add);
         } catch (RuntimeException | Error e) {
             ServerErrors.write(Problems.of(e), response, callback);
             return;

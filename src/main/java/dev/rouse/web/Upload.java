@@ -178,8 +178,12 @@ final class Upload implements Content.Sink {
 
     private void serve() {
         Request whole = takeBody();
-        if (whole != null) {
-            router.handle(whole, response, callback);
+        try {
+            if (whole != null) {
+                router.handle(whole, response, callback);
+            }
+        } catch (RuntimeException | Error e) {
+            callback.failed(e);
         }
     }
 
@@ -193,7 +197,7 @@ final class Upload implements Content.Sink {
             unfinished.remove(this);
             memory.resize(whileServed);
         }
-        var whole = new ReadRequest(request, body, received);
+        var whole = new ReadRequest(request, body, received, memory);
         body = EMPTY;
         return whole;
     }

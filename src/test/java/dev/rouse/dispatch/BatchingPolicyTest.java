@@ -63,6 +63,8 @@ class BatchingPolicyTest {
         assertThat(policy.freesSlotSoon(new AgentQueue(8), NOW))
                 .as("one that is not known to be fast")
                 .isFalse();
+        clock.advance(Duration.ofSeconds(2));
+        assertThat(policy.freesSlotSoon(queue, NOW)).isFalse();
     }
 
     private static Trigger trigger(Priority priority) {

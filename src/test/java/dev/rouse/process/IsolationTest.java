@@ -12,8 +12,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -33,6 +35,7 @@ class IsolationTest {
     private final String seconds = "600." + ThreadLocalRandom.current().nextInt(1_000_000_000);
 
     private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    private String owner = "";
 
     @TempDir
     Path folder;
@@ -146,6 +149,17 @@ class IsolationTest {
 
         assertThat(signalled.wasSignalledWithService()).isTrue();
         assertThat(next.wasSignalledWithService()).isFalse();
+    }
+
+    @Test
+    void namespacesAreNotPassedOnToAnotherOwner() throws IOException {
+        Set<String> seen = new HashSet<>();
+        for (int i = 0; i < 5; i++) {
+            owner = "agent " + i;
+            seen.add(namespacesOf(""));
+        }
+
+        assertThat(seen).hasSize(5);
     }
 
     @Test
@@ -264,7 +278,7 @@ class IsolationTest {
                 argv,
                 folder,
                 environment,
-                new Isolation(List.of()),
+                new Isolation(List.of()).ownedBy(owner),
                 "input".getBytes(UTF_8),
                 printed::write,
                 printed::write);

@@ -19,7 +19,7 @@ import java.util.Map;
 /** Puts services through the same workloads. Each is warmed once, and rests while another is measured. */
 record Comparison(Options options, Meter meter) {
     /** Node compiles its hot code within seconds. */
-    private static final Duration NODE_WARMUP = Duration.ofSeconds(4);
+    private static final Duration NODE_WARMUP = Duration.ofSeconds(6);
 
     private record Side(String name, Service service, List<Figure> figures) {
         Kind kind() {
@@ -93,7 +93,10 @@ record Comparison(Options options, Meter meter) {
             meter.warmUp(side.service(), loads);
         } else {
             meter.warmUp(
-                    side.service(), Collections.min(List.of(NODE_WARMUP, options.warmup())), Workload.FLAKY.load());
+                    side.service(),
+                    Collections.min(List.of(NODE_WARMUP, options.warmup())),
+                    Workload.FLAKY.load(),
+                    Workload.TEN.load());
         }
     }
 

@@ -169,6 +169,7 @@ public class Deliveries {
         List<Integer> from = filter.from() == null ? null : agents.everNamed(filter.from());
         boolean usualType = Message.DEFAULT_TYPE.equals(filter.type());
         State state = filter.state();
+        // Only these states are in the index ended_delivery_undelivered.
         boolean undelivered = state != null && !state.isOpen() && state != State.DELIVERED;
         return new Listing(filter.sources(), order)
                 .whereAgent("recipient_id", to)

@@ -20,13 +20,17 @@ import org.springframework.stereotype.Component;
 @Component
 public class QueueBookmarks {
     private static final Duration SLOW_READ = Duration.ofMillis(5);
-    // Full reads take at most a thirtieth of the time.
     private static final int REST_FACTOR = 30;
-    // With fewer, a slow read has another cause.
+    // The longest that a retry before the bookmark goes unseen.
+    private static final Duration LONGEST_REST = Duration.ofSeconds(2);
+    // One slow read may have any cause. Dead entries make all of them slow, and come only from many retries.
     private static final int MANY_RETRIES = 500;
     private static final int REMEMBERED = 10_000;
 
-    /** @param wasUsed the last read began here */
+    /**
+     * @param retriesRead since the last full read that was quick
+     * @param wasUsed the last read began here
+     */
     private record Bookmark(long retriesRead, Instant at, Instant usableUntil, boolean wasUsed) {
         static final Bookmark NONE = new Bookmark(0, Instant.EPOCH, Instant.EPOCH, false);
 
@@ -35,13 +39,16 @@ public class QueueBookmarks {
         }
 
         Bookmark after(List<Instant> retriesDue, Duration took, Instant now) {
-            long read = retriesRead + retriesDue.size();
             boolean used = usableUntil.isAfter(now);
-            boolean wasSlow = !used && read >= MANY_RETRIES && took.compareTo(SLOW_READ) > 0;
+            if (!used && took.compareTo(SLOW_READ) <= 0) {
+                return NONE;
+            }
+            long read = retriesRead + retriesDue.size();
+            Duration rest = Collections.min(List.of(took.multipliedBy(REST_FACTOR), LONGEST_REST));
             return new Bookmark(
                     read,
                     retriesDue.isEmpty() ? at : Times.earlier(Collections.min(retriesDue), now),
-                    wasSlow ? now.plus(took.multipliedBy(REST_FACTOR)) : usableUntil,
+                    !used && read >= MANY_RETRIES ? now.plus(rest) : usableUntil,
                     used);
         }
     }

@@ -76,6 +76,15 @@ class QueueBookmarksTest extends WithSender {
         assertThat(bookmarks.nextFullRead(agentId)).isEqualTo(Instant.MAX);
     }
 
+    @Test
+    void oneVeryLongReadHidesNothingForLong() {
+        readTakes = Duration.ofSeconds(4);
+        read(now);
+        read(now);
+
+        assertThat(bookmarks.nextFullRead(agentId)).isEqualTo(now.plusSeconds(2));
+    }
+
     private int read(Instant at) {
         return bookmarks.read(Map.of(agentId, 2 * RETRIES), at).get(agentId).size();
     }

@@ -34,8 +34,8 @@ public final class ReadRequest extends Request.Wrapper {
     /** Parses the body as a controller's is parsed, and leaves it unread. */
     public <T> T body(Class<T> type) {
         ByteBuffer bytes = bytes();
-        return requireNonNull(
-                RequestBodyReader.parse(new ByteArrayInputStream(bytes.array(), 0, bytes.limit()), type, true));
+        return requireNonNull(RequestBodyReader.parse(
+                new ByteArrayInputStream(bytes.array(), bytes.arrayOffset(), bytes.limit()), type, true));
     }
 
     void discardBody() {

@@ -5,8 +5,6 @@ import dev.rouse.problem.Problem;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.MimeTypes;
 import org.eclipse.jetty.io.Content;
@@ -73,43 +71,41 @@ final class RequestRouter extends Handler.Wrapper {
     }
 
     private void serveDirectly(DirectRoutes.Route route, ReadRequest request, Response response, Callback callback) {
-        CompletableFuture<ResponseEntity<?>> reply = start(route, request);
-        // Answered here, a client that pipelines refused requests would keep the selector to itself.
-        Executor answerer = reply.isDone() ? request.getComponents().getExecutor() : Runnable::run;
-        var unused = reply.handleAsync((entity, fault) -> reply, answerer)
-                .thenAccept(done -> answer(done, request, response, callback))
-                .whenComplete((none, fault) -> {
-                    if (fault != null) {
-                        callback.failed(fault);
-                    }
+        Executor threads = request.getComponents().getExecutor();
+        Runnable serveWhereItMayWait = () -> {
+            try {
+                answerWhenDone(route.serve(request), request, response, callback);
+            } catch (RuntimeException | Error e) {
+                ServerErrors.write(Problems.of(e), response, callback);
+            }
+        };
+        try {
+            WithoutBlocking.attempt(() -> route.serve(request))
+                    .ifPresentOrElse(
+                            reply -> answerWhenDone(reply, request, response, callback),
+                            () -> threads.execute(serveWhereItMayWait));
+        } catch (RuntimeException e) {
+            // Answered here, a client that pipelines refused requests would keep the selector to itself.
+            threads.execute(() -> ServerErrors.write(Problems.of(e), response, callback));
+        }
+    }
+
+    private void answerWhenDone(
+            CompletableFuture<? extends ResponseEntity<?>> reply,
+            Request request,
+            Response response,
+            Callback callback) {
+        var unused = reply.thenAccept(entity -> answer(entity, request, response, callback))
+                .exceptionally(fault -> {
+                    ServerErrors.write(Problems.of(fault), response, callback);
+                    return null;
                 });
     }
 
-    private static CompletableFuture<ResponseEntity<?>> start(DirectRoutes.Route route, ReadRequest request) {
-        Supplier<CompletableFuture<ResponseEntity<?>>> serve =
-                () -> route.serve(request).thenApply(entity -> entity);
-        try {
-            return WithoutBlocking.attempt(serve)
-                    .orElseGet(() -> CompletableFuture.supplyAsync(
-                                    serve, request.getComponents().getExecutor())
-                            .thenCompose(Function.identity()));
-        } catch (RuntimeException e) {
-            return CompletableFuture.failedFuture(e);
-        }
-    }
-
-    private void answer(
-            CompletableFuture<ResponseEntity<?>> done, Request request, Response response, Callback callback) {
-        SerializedBody body;
-        try {
-            ResponseEntity<?> entity = done.join();
-            body = SerializedBody.of(entity.getBody());
-            response.setStatus(entity.getStatusCode().value());
-            entity.getHeaders().forEach(response.getHeaders()::add);
-        } catch (RuntimeException | Error e) {
-            ServerErrors.write(Problems.of(e), response, callback);
-            return;
-        }
+    private void answer(ResponseEntity<?> entity, Request request, Response response, Callback callback) {
+        SerializedBody body = SerializedBody.of(entity.getBody());
+        response.setStatus(entity.getStatusCode().value());
+        entity.getHeaders().forEach(response.getHeaders()::add);
         response.getHeaders().put(MimeTypes.Type.APPLICATION_JSON.getContentTypeField());
         if (body.size() <= ReplyMemory.SMALL) {
             response.write(true, ByteBuffer.wrap(body.joined()), callback);

@@ -149,7 +149,9 @@ class ConfigFileTest {
         application.setRegisterShutdownHook(false);
         // These starts fail on purpose, and their reports would fill the tests' output.
         String quiet = "--logging.level.org.springframework.boot.diagnostics=off";
-        return application.run(Stream.concat(Stream.of("--rouse.data-dir=" + dataDir, quiet), Stream.of(arguments))
+        return application.run(Stream.concat(
+                        Stream.of("--rouse.data-dir=" + dataDir, "--spring.main.lazy-initialization=false", quiet),
+                        Stream.of(arguments))
                 .toArray(String[]::new));
     }
 }

@@ -7,7 +7,7 @@ import dev.rouse.startup.IdleMemory.Work;
 import org.junit.jupiter.api.Test;
 
 class IdleMemoryTest {
-    private final Work before = new Work(7, ofMillis(5_000));
+    private final Work before = new Work(7, ofMillis(5_001));
 
     @Test
     void backgroundJobsAloneLeaveANodeIdle() {
@@ -17,6 +17,6 @@ class IdleMemoryTest {
     @Test
     void aSingleDeliveryOrManyReadsDoNot() {
         assertThat(new Work(8, ofMillis(5_100)).isIdleSince(before)).isFalse();
-        assertThat(new Work(7, ofMillis(6_000)).isIdleSince(before)).isFalse();
+        assertThat(new Work(7, ofMillis(6_100)).isIdleSince(before)).isFalse();
     }
 }

@@ -134,6 +134,7 @@ public class Acceptor {
         private final Map<Revision, Agent> plannedOn = new HashMap<>();
         // Nothing may pass an earlier delivery of this batch, even if a slot comes free in between.
         private final Set<AgentQueue> full = new HashSet<>();
+        // Found to lack a slot once, which spares asking again for each of a flood's triggers.
         private final Set<AgentQueue> awaited = new HashSet<>();
         private final Set<Conversation> conversations = new HashSet<>();
         private int bytes;

@@ -386,6 +386,10 @@
           <!-- Tests are short-lived: the optimizing compiler costs them more than it gives. -->
           <!-- Without it the code cache defaults to 48 MB, which the suite fills. -->
           <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC</argLine>
+          <systemPropertyVariables>
+            <!-- Past 200 the tests' recipients would close connections unannounced, even as a call is being written. -->
+            <sun.net.httpserver.maxIdleConnections>10000</sun.net.httpserver.maxIdleConnections>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
       <plugin>

@@ -1,11 +1,15 @@
 package dev.rouse.transport;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.delivery.Outcome;
 import dev.rouse.transport.http.Connection;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -25,6 +29,7 @@ final class HttpExchange implements Exchange, FutureCallback<Boolean> {
     private final OutputMemory memory;
     private final Executor judges;
     private final DatabaseClock clock;
+    private volatile @Nullable Supplier<CompletableFuture<Connection>> pool;
     private @Nullable Connection connection;
     private boolean over;
 
@@ -37,7 +42,23 @@ final class HttpExchange implements Exchange, FutureCallback<Boolean> {
         this.clock = clock;
     }
 
-    void send(Connection leased) {
+    void send(Supplier<CompletableFuture<Connection>> pool) {
+        this.pool = pool;
+        var unused = pool.get().whenComplete((leased, failure) -> {
+            if (failure == null) {
+                sendOn(leased);
+            } else {
+                failedToConnect(failure);
+            }
+        });
+    }
+
+    void failedToConnect(Throwable failure) {
+        Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+        failed(cause instanceof Exception exception ? exception : new IOException(cause));
+    }
+
+    private void sendOn(Connection leased) {
         if (!take(leased)) {
             leased.discard();
             return;
@@ -77,7 +98,27 @@ final class HttpExchange implements Exchange, FutureCallback<Boolean> {
 
     @Override
     public void failed(Exception failure) {
-        finish(false, judge -> judge.broken(failure, call.hasBegun()));
+        Connection stale = takeBackIfStale();
+        if (stale == null) {
+            finish(false, judge -> judge.broken(failure, call.hasBegun()));
+            return;
+        }
+        stale.discard();
+        try {
+            send(requireNonNull(pool));
+        } catch (RuntimeException e) {
+            failed(e);
+        }
+    }
+
+    /** A pooled connection that closed before a byte was written says nothing about the recipient, and costs no attempt. */
+    private synchronized @Nullable Connection takeBackIfStale() {
+        Connection used = connection;
+        if (over || used == null || !used.isReused() || call.hasBegun()) {
+            return null;
+        }
+        connection = null;
+        return used;
     }
 
     @Override

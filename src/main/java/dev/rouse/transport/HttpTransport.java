@@ -19,12 +19,10 @@ import dev.rouse.transport.http.Connections;
 import dev.rouse.transport.http.ProxySettings;
 import dev.rouse.transport.http.Router;
 import dev.rouse.transport.http.Target;
-import java.io.IOException;
 import java.net.ProxySelector;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.apache.hc.core5.http.message.BasicHttpRequest;
@@ -106,16 +104,13 @@ public class HttpTransport implements AutoCloseable {
         var memory = new OutputMemory(budget, MemoryBudget.Use.HTTP_REPLIES);
         var exchange = new HttpExchange(attempt, new HttpCall(request, body), memory, judges, clock);
         var unused = router.route(target)
-                .thenCompose(route -> {
+                .thenAccept(route -> {
                     route.address(request);
-                    return connections.lease(route);
+                    exchange.send(() -> connections.lease(route));
                 })
-                .whenComplete((connection, failure) -> {
-                    if (failure == null) {
-                        exchange.send(connection);
-                    } else {
-                        exchange.failed(unwrap(failure));
-                    }
+                .exceptionally(failure -> {
+                    exchange.failedToConnect(failure);
+                    return null;
                 });
         return exchange;
     }
@@ -133,11 +128,6 @@ public class HttpTransport implements AutoCloseable {
             transport.headers().forEach(request::setHeader);
         }
         return request;
-    }
-
-    private static Exception unwrap(Throwable failure) {
-        Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
-        return cause instanceof Exception exception ? exception : new IOException(cause);
     }
 
     @Override

@@ -189,7 +189,9 @@ class RetryingTest extends WithSender {
         assertThat(mended.awaitCalls(1).get(0).headers().getFirst("X-Team")).isEqualTo("core");
         JsonNode delivery = api.awaitState(id, "retrying");
         assertThat(text(delivery, "/max_attempts")).isEqualTo("3");
+        // Due times are cut to the millisecond.
         assertThat(Duration.between(time(delivery, "/created_at"), time(delivery, "/expires_at"))
+                        .plusMillis(1)
                         .toMinutes())
                 .isEqualTo(7 * 24 * 60 + 12);
     }

@@ -2,8 +2,6 @@ package dev.rouse.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.annotation.JsonRawValue;
-import com.fasterxml.jackson.annotation.JsonValue;
 import java.io.ByteArrayOutputStream;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -11,13 +9,18 @@ import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.io.SerializedString;
 import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.annotation.JsonDeserialize;
+import tools.jackson.databind.annotation.JsonSerialize;
 
 /** A JSON value kept as its text, so that digits and key order pass through unchanged. */
 @JsonDeserialize(using = RawJson.Reader.class)
-public record RawJson(@JsonValue @JsonRawValue String text) {
+@JsonSerialize(using = RawJson.Writer.class)
+public record RawJson(String text) {
 
     public static RawJson of(Object value) {
         return new RawJson(Json.write(value));
@@ -48,6 +51,25 @@ public record RawJson(@JsonValue @JsonRawValue String text) {
     /** Whether the two differ at most in key order and spelling. It hashes, since a tree can take 30 times the memory. */
     public boolean sameValueAs(RawJson other) {
         return equals(other) || fingerprint() == other.fingerprint();
+    }
+
+    static final class Writer extends ValueSerializer<RawJson> {
+
+        @Override
+        public void serialize(RawJson value, JsonGenerator json, SerializationContext context) {
+            json.writeRawValue(new Encoded(value.text));
+        }
+    }
+
+    /** Jackson would encode the text character by character, which takes ten times as long. */
+    private static final class Encoded extends SerializedString {
+
+        private static final long serialVersionUID = 1L;
+
+        Encoded(String text) {
+            super(text);
+            _unquotedUTF8Ref = text.getBytes(UTF_8);
+        }
     }
 
     static final class Reader extends ValueDeserializer<RawJson> {

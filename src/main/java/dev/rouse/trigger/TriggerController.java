@@ -50,9 +50,9 @@ class TriggerController {
     @PostMapping
     CompletableFuture<ResponseEntity<TriggerView>> sendTrigger(
             Caller caller,
-            @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
-            @RequestHeader(required = false) @Nullable String traceparent,
-            @RequestHeader(required = false) @Nullable String tracestate,
+            @RequestHeader("Idempotency-Key") @Nullable String idempotencyKey,
+            @RequestHeader @Nullable String traceparent,
+            @RequestHeader @Nullable String tracestate,
             @RequestBody TriggerRequest request) {
         return intake.accept(
                         new SendContext(caller, idempotencyKey, TraceContext.ofHeaders(traceparent, tracestate)),
@@ -64,9 +64,9 @@ class TriggerController {
     @PostMapping("/batch")
     ResponseEntity<Page<TriggerView>> sendBatch(
             Caller caller,
-            @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
-            @RequestHeader(required = false) @Nullable String traceparent,
-            @RequestHeader(required = false) @Nullable String tracestate,
+            @RequestHeader("Idempotency-Key") @Nullable String idempotencyKey,
+            @RequestHeader @Nullable String traceparent,
+            @RequestHeader @Nullable String tracestate,
             @RequestBody Batch batch) {
         if (idempotencyKey != null) {
             throw Problem.invalid("Idempotency-Key", "names one trigger; in a batch, give each its own source_id");

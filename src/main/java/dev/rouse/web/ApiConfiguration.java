@@ -63,17 +63,22 @@ class ApiConfiguration implements WebMvcConfigurer {
                             .flatMap(method -> Stream.of(method.getMethodParameters()))
                             .forEach(parameter -> requireNonNull(parameter.getParameterName()));
                 } else if (bean instanceof RequestMappingHandlerAdapter adapter) {
-                    adapter.setArgumentResolvers(ahead(new RequestBodyReader(), adapter.getArgumentResolvers()));
-                    adapter.setReturnValueHandlers(
-                            ahead(new ResponseWriter(replyMemory.getObject()), adapter.getReturnValueHandlers()));
+                    adapter.setArgumentResolvers(ahead(
+                            List.of(
+                                    new RequestBodyReader(),
+                                    new OptionalParameters.InQuery(),
+                                    new OptionalParameters.InHeaders()),
+                            adapter.getArgumentResolvers()));
+                    adapter.setReturnValueHandlers(ahead(
+                            List.of(new ResponseWriter(replyMemory.getObject())), adapter.getReturnValueHandlers()));
                 }
                 return bean;
             }
         };
     }
 
-    private static <T> List<T> ahead(T first, @Nullable List<T> others) {
-        return Stream.concat(Stream.of(first), requireNonNull(others).stream()).toList();
+    private static <T> List<T> ahead(List<T> first, @Nullable List<T> others) {
+        return Stream.concat(first.stream(), requireNonNull(others).stream()).toList();
     }
 
     @Bean

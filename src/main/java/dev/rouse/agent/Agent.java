@@ -66,6 +66,11 @@ public record Agent(
         return spec.transport() instanceof Transport.Pull;
     }
 
+    /** Whether the order in which its deliveries start decides how long each waits, even if they are quick. */
+    public boolean takesTurns() {
+        return concurrency() == 1 || spec.rateLimit() != null;
+    }
+
     public boolean hasFallback() {
         return spec.fallback() != null;
     }

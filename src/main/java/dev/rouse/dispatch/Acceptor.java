@@ -232,6 +232,7 @@ public class Acceptor {
             // The poller chooses what probes a held agent, what goes by its fallback, and what is merged.
             var call = new PlannedCall(delivery.id(), List.of(), agent, Via.TRANSPORT, threadKey, trigger.size());
             boolean reserved = !hasWorkAhead(queue, agent)
+                    && !mayHaveUnheardWork(agent)
                     && !agent.hold().first().isHolding(now)
                     && agent.merge(Via.TRANSPORT) == null
                     && reservations.add(slots.reserve(queue, call, node, now));
@@ -253,6 +254,11 @@ public class Acceptor {
         private boolean hasWorkAhead(AgentQueue queue, Agent agent) {
             return full.contains(queue)
                     || (!queue.nextDue().isAfter(now) && !batching.mayPassDueWork(queue, agent, now));
+        }
+
+        /** Another node's signal takes a moment, in which a newer trigger would take the turn of an older one. */
+        private boolean mayHaveUnheardWork(Agent agent) {
+            return agent.takesTurns() && membership.view().nodes().size() > 1;
         }
 
         private boolean isThreadTaken(AgentQueue queue, Trigger trigger) {

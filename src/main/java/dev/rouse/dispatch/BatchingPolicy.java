@@ -132,8 +132,7 @@ class BatchingPolicy {
     /** Whether a new delivery may start ahead of those that gather for a poll: only where calls run in no fixed order. */
     boolean mayPassDueWork(AgentQueue queue, Agent agent, Instant now) {
         return !untilNextPoll().isZero()
-                && agent.concurrency() > 1
-                && agent.spec().rateLimit() == null
+                && !agent.takesTurns()
                 && queue.lastAttemptNanos() < FAST_ATTEMPT.toNanos()
                 && !queue.wasDueBefore(now.minus(GATHER_POLLS));
     }

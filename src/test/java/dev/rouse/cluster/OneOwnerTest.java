@@ -77,14 +77,7 @@ class OneOwnerTest extends ClusterFixture {
         try (var recipient = new Recipient(ok())) {
             Placed agent = cluster.newAgent(recipient.agent("'rate_limit': {'count': 2, 'per': '1h'}"));
             List<String> ids = sendByTurns(6, turn -> agent.trigger());
-            // Not always the first two: the owner may start one of its own before it hears of another node's.
-            Eventually.await()
-                    .until(() -> ids.stream()
-                                    .map(cluster.api(0)::delivery)
-                                    .filter(delivery ->
-                                            delivery.path("state").asString().equals("delivered"))
-                                    .count()
-                            == 2);
+            ids.subList(0, 2).forEach(id -> cluster.api(0).awaitState(id, "delivered"));
 
             cluster.jdbc
                     .sql("delete from node where name = ?")

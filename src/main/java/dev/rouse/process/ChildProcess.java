@@ -200,6 +200,7 @@ public final class ChildProcess {
     private void relayUntilGone(InputStream out, InputStream err) throws IOException, InterruptedException {
         long pause = 0;
         long startedAt = System.nanoTime();
+        long coveredAt = startedAt;
         Long releaseAt = null;
         boolean gone;
         do {
@@ -214,7 +215,10 @@ public final class ChildProcess {
                 process.descendants().forEach(ProcessHandle::destroyForcibly);
                 process.toHandle().destroyForcibly();
             }
-            watchdog.coverReplacedFiles();
+            if (System.nanoTime() - coveredAt >= MILLISECONDS.toNanos(LONGEST_PAUSE_MILLIS)) {
+                coveredAt = System.nanoTime();
+                watchdog.coverReplacedFiles();
+            }
             gone = !process.isAlive() && !watchdog.isAlive();
             int relayed = relay(out, stdout) + relay(err, stderr);
             // A little output does not fill the pipe, so it is no reason to poll faster.

@@ -13,6 +13,7 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.support.SqlValue;
 
 /** Rows as named arrays, one for each column: the parameters of a statement that writes them all with unnest. */
 public final class Columns<R> {
@@ -72,8 +73,8 @@ public final class Columns<R> {
         return arrays;
     }
 
-    public static String[] idArray(Collection<UUID> ids) {
-        return ids.stream().map(UUID::toString).toArray(String[]::new);
+    public static SqlValue idArray(Collection<UUID> ids) {
+        return new UuidArray(ids.toArray(UUID[]::new));
     }
 
     public static Integer[] intArray(Collection<Integer> numbers) {

@@ -106,8 +106,7 @@ public class DeliverySearch {
         if (ids.isEmpty()) {
             return Map.of();
         }
-        Listing listing =
-                new Listing(List.of("delivery"), "id").where("id = any(?::uuid[])", (Object) Columns.idArray(ids));
+        Listing listing = new Listing(List.of("delivery"), "id").where("id = any(?::uuid[])", Columns.idArray(ids));
         return deliveries.page(listing, new Paging(MAX_IDS, null)).items().stream()
                 .collect(Collectors.toMap(DeliveryView::id, delivery -> delivery));
     }

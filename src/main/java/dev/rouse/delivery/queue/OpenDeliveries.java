@@ -80,11 +80,11 @@ public class OpenDeliveries {
     }
 
     public List<OpenDelivery> find(Collection<UUID> ids) {
-        return read(BY_ID, (Object) Columns.idArray(ids));
+        return read(BY_ID, Columns.idArray(ids));
     }
 
     public List<OpenDelivery> lock(Collection<UUID> ids) {
-        return read(BY_ID + " for update", (Object) Columns.idArray(ids));
+        return read(BY_ID + " for update", Columns.idArray(ids));
     }
 
     public List<OpenDelivery> lockExpired(int limit) {

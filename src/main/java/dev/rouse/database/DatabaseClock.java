@@ -32,7 +32,7 @@ public class DatabaseClock implements InstantSource {
     DatabaseClock(JdbcClient jdbc, InstantSource timeOfDay) {
         this.jdbc = jdbc;
         this.timeOfDay = timeOfDay;
-        timeOfDayOffsetMicros = readTimeOfDayOffset();
+        timeOfDayOffsetMicros = timeOfDayOffset(monotonicMicros());
         synchronize(jdbc);
     }
 
@@ -49,7 +49,7 @@ public class DatabaseClock implements InstantSource {
 
     /** The reading was taken during the round trip, so the offset moves only if it falls outside that. */
     public final synchronized void synchronize(JdbcClient through) {
-        long timeOfDayOffset = readTimeOfDayOffset();
+        long timeOfDayOffset = timeOfDayOffset(monotonicMicros());
         long before = monotonicMicros();
         long reading = Columns.micros(through.sql("select rouse_now()")
                 .query(OffsetDateTime.class)
@@ -67,16 +67,16 @@ public class DatabaseClock implements InstantSource {
             }
         } catch (DataAccessException away) {
             log.debug("The clock is left to the next renewal of the lease", away);
-            timeOfDayOffsetMicros = readTimeOfDayOffset();
+            timeOfDayOffsetMicros = timeOfDayOffset(monotonicMicros());
         }
     }
 
     private boolean hasJumped(long now) {
-        return Math.abs(timeOfDay.millis() * 1_000 - now - timeOfDayOffsetMicros) > JUMP_MICROS;
+        return Math.abs(timeOfDayOffset(now) - timeOfDayOffsetMicros) > JUMP_MICROS;
     }
 
-    private long readTimeOfDayOffset() {
-        return timeOfDay.millis() * 1_000 - monotonicMicros();
+    private long timeOfDayOffset(long monotonicNow) {
+        return timeOfDay.millis() * 1_000 - monotonicNow;
     }
 
     private static long monotonicMicros() {

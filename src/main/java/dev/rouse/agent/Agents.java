@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.rouse.access.Caller;
 import dev.rouse.agent.policy.SendPermission;
+import dev.rouse.concurrent.BackgroundLoop;
+import dev.rouse.concurrent.SharedCalls;
 import dev.rouse.database.RowCache;
-import dev.rouse.database.SharedReads;
 import dev.rouse.database.Signals;
 import dev.rouse.json.Json;
 import dev.rouse.paging.Page;
@@ -19,23 +20,28 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Finds agents, from a cache that every change empties on all nodes. */
 @Component
 public class Agents {
 
     // Starts check the revision themselves. The expiry only limits how long a lost signal leaves API replies stale.
-    private static final Duration EXPIRY = Duration.ofMinutes(10);
+    static final Duration EXPIRY = Duration.ofMinutes(10);
     private static final long CACHE_SIZE = Runtime.getRuntime().maxMemory() / 8_000;
     // A spec counts as one more agent for each of so many characters.
     private static final int SPEC_CHARS = 500;
     private static final int READ_AT_ONCE = 200;
     private static final int PAGE_BYTES = 256 * 1024;
 
+    private final SharedCalls<String, Optional<Integer>> sharedLookUps =
+            new SharedCalls<>(READ_AT_ONCE, this::lookUpAll);
     private final AgentRows rows;
     private final AgentLookups lookups;
     private final RowCache<Integer, Agent> byId;
     private final RowCache<String, Integer> idByName;
+
+    private volatile Runnable onMiss = () -> {};
 
     Agents(AgentRows rows, AgentLookups lookups, Signals signals) {
         this.rows = rows;
@@ -45,7 +51,7 @@ public class Agents {
                 agent -> 1 + Json.write(agent.spec()).length() / SPEC_CHARS,
                 EXPIRY,
                 id -> Optional.ofNullable(lookups.byId(Set.of(id)).get(id)));
-        this.idByName = new RowCache<>(CACHE_SIZE, EXPIRY, new SharedReads<>(this::lookUp)::read);
+        this.idByName = new RowCache<>(CACHE_SIZE, EXPIRY, this::lookUp);
         signals.on(Signals.Kind.AGENT, byId::forget);
     }
 
@@ -65,11 +71,33 @@ public class Agents {
         return found;
     }
 
+    private Optional<Integer> lookUp(String name) {
+        // A transaction must see its own rows, and dispatch has connections of its own.
+        return TransactionSynchronizationManager.isActualTransactionActive() || BackgroundLoop.isCurrentThread()
+                ? lookUpAll(List.of(name)).get(0)
+                : sharedLookUps.submit(name, 1);
+    }
+
     /** Also loads the agents, which whoever asks for an id needs next. */
-    private Map<String, Integer> lookUp(Set<String> names) {
+    private List<Optional<Integer>> lookUpAll(List<String> names) {
         Map<String, Integer> ids = lookups.idsOf(names);
         byId.load(ids.values(), lookups::byId);
-        return ids;
+        ids.forEach((name, id) -> onMiss.run());
+        return names.stream().map(name -> Optional.ofNullable(ids.get(name))).toList();
+    }
+
+    /** For each agent that was asked for by name, and had to be read. */
+    void onMiss(Runnable listener) {
+        onMiss = listener;
+    }
+
+    void load(Map<String, Integer> idsByName) {
+        byId.load(idsByName.values(), lookups::byId);
+        idByName.load(idsByName.keySet(), missing -> idsByName);
+    }
+
+    boolean hasRoom() {
+        return byId.weight() < CACHE_SIZE * 3 / 4;
     }
 
     public String nameOf(int id) {

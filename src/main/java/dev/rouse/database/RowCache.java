@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowCache<K, V> {
 
+    private final AsyncCache<K, V> cache;
     private final Map<K, CompletableFuture<@Nullable V>> readings;
     private final Function<K, Optional<V>> read;
 
@@ -31,7 +32,7 @@ public final class RowCache<K, V> {
 
     /** @param weight how much of the size a value takes */
     public RowCache(long size, ToIntFunction<V> weight, Duration expiry, Function<K, Optional<V>> read) {
-        AsyncCache<K, V> cache = Caffeine.newBuilder()
+        this.cache = Caffeine.newBuilder()
                 .maximumWeight(size)
                 .<K, V>weigher((key, value) -> weight.applyAsInt(value))
                 .expireAfterWrite(expiry)
@@ -72,6 +73,16 @@ public final class RowCache<K, V> {
             mine.values().forEach(reading -> reading.completeExceptionally(new CompletionException(e)));
             throw e;
         }
+    }
+
+    /** How much of the size is taken. */
+    public long weight() {
+        return cache.synchronous()
+                .policy()
+                .eviction()
+                .orElseThrow()
+                .weightedSize()
+                .orElseThrow();
     }
 
     public void forget(K key) {

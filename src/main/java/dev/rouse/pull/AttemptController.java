@@ -3,6 +3,7 @@ package dev.rouse.pull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rouse.access.Caller;
+import dev.rouse.delivery.admission.Admission;
 import dev.rouse.json.Checks;
 import dev.rouse.json.RawJson;
 import dev.rouse.paging.Page;
@@ -69,7 +70,7 @@ class AttemptController {
             @RequestParam @Nullable Duration wait,
             HttpServletRequest request)
             throws IOException {
-        Checks.between("limit", limit, 1, CommitQueue.MAX_ATTEMPTS);
+        Checks.between("limit", limit, 1, Admission.MAX_AT_ONCE);
         return claimUpTo(requireNonNullElse(limit, DEFAULT_LIMIT), caller, name, null, wait, request)
                 .thenApply(claimed -> new Page<>(claimed, null).map(ClaimedCall::of));
     }

@@ -3,12 +3,14 @@ package dev.rouse.pull;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.rouse.access.Caller.AttemptId;
+import dev.rouse.concurrent.SharedCalls;
 import dev.rouse.database.ConnectionPools;
 import dev.rouse.database.Ids;
 import dev.rouse.database.RetryingTransactions;
 import dev.rouse.delivery.OpenDelivery;
 import dev.rouse.delivery.Outcome;
 import dev.rouse.delivery.State;
+import dev.rouse.delivery.admission.Admission;
 import dev.rouse.delivery.queue.OpenDeliveries;
 import dev.rouse.delivery.settlement.Settlement;
 import dev.rouse.problem.DatabaseErrors;
@@ -45,8 +47,8 @@ class AttemptEndings {
         }
     }
 
-    private final LoadingCache<Integer, CommitQueue<List<Ending>, List<Result>>> queues =
-            Caffeine.newBuilder().weakValues().build(agentId -> new CommitQueue<>(this::serve));
+    private final LoadingCache<Integer, SharedCalls<List<Ending>, List<Result>>> queues =
+            Caffeine.newBuilder().weakValues().build(agentId -> new SharedCalls<>(Admission.MAX_AT_ONCE, this::serve));
     private final OpenDeliveries open;
     private final Settlement settlement;
     private final ConnectionPools pools;

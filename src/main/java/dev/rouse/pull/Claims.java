@@ -9,6 +9,7 @@ import dev.rouse.agent.hold.Probe;
 import dev.rouse.agent.policy.Budget;
 import dev.rouse.agent.policy.Merge;
 import dev.rouse.cluster.Membership;
+import dev.rouse.concurrent.SharedCalls;
 import dev.rouse.database.AdvisoryLocks;
 import dev.rouse.database.AfterCommit;
 import dev.rouse.database.ConnectionPools;
@@ -65,9 +66,9 @@ class Claims {
         }
     }
 
-    private final LoadingCache<Claimant, CommitQueue<Claimer, List<Attempt>>> queues = Caffeine.newBuilder()
+    private final LoadingCache<Claimant, SharedCalls<Claimer, List<Attempt>>> queues = Caffeine.newBuilder()
             .weakValues()
-            .build(claimant -> new CommitQueue<>(claimers -> claimNow(claimant, claimers)));
+            .build(claimant -> new SharedCalls<>(Admission.MAX_AT_ONCE, claimers -> claimNow(claimant, claimers)));
     private final Agents agents;
     private final DueDeliveries dueDeliveries;
     private final CallPlanner planner;

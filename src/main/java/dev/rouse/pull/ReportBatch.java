@@ -1,5 +1,6 @@
 package dev.rouse.pull;
 
+import dev.rouse.delivery.admission.Admission;
 import dev.rouse.json.Checks;
 import dev.rouse.json.Json;
 import dev.rouse.json.JsonErrors;
@@ -67,7 +68,7 @@ record ReportBatch(
             List<RawJson> reports = new ArrayList<>();
             JsonLists.read(parser, context, RawJson.class, report -> {
                 reports.add(report);
-                JsonLists.limit(reports.size(), CommitQueue.MAX_ATTEMPTS, "reports");
+                JsonLists.limit(reports.size(), Admission.MAX_AT_ONCE, "reports");
             });
             return reports;
         }

@@ -18,6 +18,8 @@ record ManyAgents(Options options, Meter meter, Service service, Findings findin
 
     void run(int agents, double plainRate) throws IOException {
         Duration time = options.measuringTime();
+        // First deliveries take code that no other load warms. Every start of a load has new agents.
+        meter.warmUp(service, options.warmup().dividedBy(3), new Load().agents(agents / 4 + 1));
         try (Traffic traffic = service.start(new Load().agents(agents))) {
             BooleanSupplier allServed = () -> traffic.delivered() >= agents;
             traffic.rampUp(time);

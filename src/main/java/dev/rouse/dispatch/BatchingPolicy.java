@@ -141,8 +141,7 @@ class BatchingPolicy {
         return rows >= MAX_ROWS || bytes >= MAX_BYTES;
     }
 
-    static boolean gathersOutcomesAfter(int lastBatch) {
-        return lastBatch >= OUTCOMES_WORTH_GATHERING;
+    boolean gathersOutcomesAfter(int lastBatch) { return isUnderLoad() && lastBatch >= OUTCOMES_WORTH_GATHERING;
     }
 
     /**

@@ -99,7 +99,10 @@ class Recorder {
 
     private void enqueue(FinishedAttempt ended) {
         finished.add(ended);
-        wakeIfWorthACommit();
+if (ended.attempt().delivery().workflowId() != null) {
+// Its workflow starts nothing in its place until this is written.
+hurry();
+} else { wakeIfWorthACommit(); }
     }
 
     private void wakeIfWorthACommit() {
@@ -117,7 +120,7 @@ class Recorder {
         }
         boolean full = BatchingPolicy.isFull(batch.size(), bytes);
         hurried = false;
-        gathering = BatchingPolicy.gathersOutcomesAfter(batch.size());
+        gathering = batching.gathersOutcomesAfter(batch.size());
         List<Outcome> refused = writer.write(batch.stream()
                 .map(FinishedAttempt::outcome)
                 .filter(Objects::nonNull)

@@ -25,6 +25,7 @@ class BatchingPolicyTest {
             assertThat(policy.isUnderLoad()).isFalse();
         }
         assertThat(policy.triggersWorthACommit(64)).isZero();
+assertThat(policy.gathersOutcomesAfter(10)).isFalse();
     }
 
     @Test
@@ -32,6 +33,7 @@ class BatchingPolicyTest {
         policy.countOutcomes(32);
 
         assertThat(policy.triggersWorthACommit(64)).isEqualTo(32);
+assertThat(policy.gathersOutcomesAfter(10)).isTrue();
         clock.advance(Duration.ofMillis(250));
         assertThat(policy.isUnderLoad()).isTrue();
         clock.advance(Duration.ofMillis(1));

@@ -141,7 +141,8 @@ class BatchingPolicy {
         return rows >= MAX_ROWS || bytes >= MAX_BYTES;
     }
 
-    boolean gathersOutcomesAfter(int lastBatch) { return isUnderLoad() && lastBatch >= OUTCOMES_WORTH_GATHERING;
+    boolean gathersOutcomesAfter(int lastBatch) {
+        return isUnderLoad() && lastBatch >= OUTCOMES_WORTH_GATHERING;
     }
 
     /**

@@ -99,10 +99,12 @@ class Recorder {
 
     private void enqueue(FinishedAttempt ended) {
         finished.add(ended);
-if (ended.attempt().delivery().workflowId() != null) {
-// Its workflow starts nothing in its place until this is written.
-hurry();
-} else { wakeIfWorthACommit(); }
+        if (ended.attempt().delivery().workflowId() != null) {
+            // Its workflow starts nothing in its place until this is written.
+            hurry();
+        } else {
+            wakeIfWorthACommit();
+        }
     }
 
     private void wakeIfWorthACommit() {

@@ -25,7 +25,7 @@ class BatchingPolicyTest {
             assertThat(policy.isUnderLoad()).isFalse();
         }
         assertThat(policy.triggersWorthACommit(64)).isZero();
-assertThat(policy.gathersOutcomesAfter(10)).isFalse();
+        assertThat(policy.gathersOutcomesAfter(10)).isFalse();
     }
 
     @Test
@@ -33,7 +33,7 @@ assertThat(policy.gathersOutcomesAfter(10)).isFalse();
         policy.countOutcomes(32);
 
         assertThat(policy.triggersWorthACommit(64)).isEqualTo(32);
-assertThat(policy.gathersOutcomesAfter(10)).isTrue();
+        assertThat(policy.gathersOutcomesAfter(10)).isTrue();
         clock.advance(Duration.ofMillis(250));
         assertThat(policy.isUnderLoad()).isTrue();
         clock.advance(Duration.ofMillis(1));

@@ -36,7 +36,11 @@ public class LongPolls implements SmartLifecycle, AutoCloseable {
     private static final long POLL_MILLIS_PER_WAITER = 2;
 
     private record Waiter<T>(
-            Object topic, long deadline, Supplier<T> read, Predicate<T> ready, CompletableFuture<T> answer) {}
+            Object topic, long deadline, Supplier<T> read, Predicate<T> ready, CompletableFuture<T> answer) {
+        long nanosLeft() {
+            return deadline - System.nanoTime();
+        }
+    }
 
     private final Map<Object, Set<CompletableFuture<Boolean>>> byTopic = new ConcurrentHashMap<>();
     private final AtomicInteger count = new AtomicInteger();
@@ -54,15 +58,21 @@ public class LongPolls implements SmartLifecycle, AutoCloseable {
     public <T> CompletableFuture<T> await(
             Runnable keyCheck, Object topic, @Nullable Duration wait, Supplier<T> read, Predicate<T> ready) {
         Checks.atMost("wait", wait, MAX_WAIT);
-        T first = read.get();
-        if (wait == null || wait.isZero() || !open || ready.test(first)) {
-            return CompletableFuture.completedFuture(first);
+        if (wait == null || wait.isZero()) {
+            return CompletableFuture.completedFuture(read.get());
         }
-        if (count.get() >= MAX_WAITERS) {
-            throw new Problem(
-                    HttpStatus.SERVICE_UNAVAILABLE,
-                    "saturated",
-                    "wait: this node already holds its limit of %d waiting requests".formatted(MAX_WAITERS));
+        // Subscribing before a read catches a signal that is sent during it.
+        CompletableFuture<Boolean> signal = nextSignal(topic);
+        try {
+            T first = read.get();
+            if (!open || ready.test(first)) {
+                signal.complete(false);
+                return CompletableFuture.completedFuture(first);
+            }
+            countWaiter();
+        } catch (RuntimeException | Error e) {
+            signal.complete(false);
+            throw e;
         }
         Supplier<T> readAgain = () -> {
             keyCheck.run();
@@ -70,10 +80,18 @@ public class LongPolls implements SmartLifecycle, AutoCloseable {
         };
         var waiter =
                 new Waiter<>(topic, System.nanoTime() + wait.toNanos(), readAgain, ready, new CompletableFuture<>());
-        count.incrementAndGet();
-        // A signal may have been sent since the first read.
-        readers.execute(() -> check(waiter));
+        checkAfter(signal, waiter, readers);
         return waiter.answer();
+    }
+
+    private void countWaiter() {
+        if (count.get() >= MAX_WAITERS) {
+            throw new Problem(
+                    HttpStatus.SERVICE_UNAVAILABLE,
+                    "saturated",
+                    "wait: this node already holds its limit of %d waiting requests".formatted(MAX_WAITERS));
+        }
+        count.incrementAndGet();
     }
 
     public void signal(Object topic) {
@@ -109,15 +127,11 @@ public class LongPolls implements SmartLifecycle, AutoCloseable {
     }
 
     private <T> void check(Waiter<T> waiter) {
-        // Subscribing before the read catches a signal that is sent during it.
         CompletableFuture<Boolean> signal = nextSignal(waiter.topic());
         try {
             T reading = waiter.read().get();
-            long left = waiter.deadline() - System.nanoTime();
-            if (!waiter.ready().test(reading) && open && left > 0) {
-                long interval = MILLISECONDS.toNanos(Math.max(MIN_POLL_MILLIS, count.get() * POLL_MILLIS_PER_WAITER));
-                var unused = signal.completeOnTimeout(false, Math.min(interval, left), NANOSECONDS)
-                        .thenRunAsync(() -> check(waiter), signal.isDone() ? debounced : readers);
+            if (!waiter.ready().test(reading) && open && waiter.nanosLeft() > 0) {
+                checkAfter(signal, waiter, signal.isDone() ? debounced : readers);
                 return;
             }
             waiter.answer().complete(reading);
@@ -126,6 +140,12 @@ public class LongPolls implements SmartLifecycle, AutoCloseable {
         }
         count.decrementAndGet();
         signal.complete(false);
+    }
+
+    private void checkAfter(CompletableFuture<Boolean> signal, Waiter<?> waiter, Executor executor) {
+        long interval = MILLISECONDS.toNanos(Math.max(MIN_POLL_MILLIS, count.get() * POLL_MILLIS_PER_WAITER));
+        var unused = signal.completeOnTimeout(false, Math.min(interval, waiter.nanosLeft()), NANOSECONDS)
+                .thenRunAsync(() -> check(waiter), executor);
     }
 
     /** The subscription ends when the future is completed, by anyone. */

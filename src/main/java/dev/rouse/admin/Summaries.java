@@ -12,8 +12,6 @@ import dev.rouse.delivery.State;
 import dev.rouse.delivery.alert.AlertRouting;
 import dev.rouse.delivery.api.FailedDeliveries;
 import dev.rouse.delivery.queue.QueueCounts;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -75,6 +73,8 @@ public class Summaries {
                             .orElse(null));
         }
     }
+
+    private record StoredHold(int id, String name, String hold, boolean namesFallback, boolean namesManual) {}
 
     public record AgentLoad(String name, @JsonUnwrapped Open open) {}
 
@@ -161,23 +161,31 @@ public class Summaries {
     }
 
     private List<Held> held(Instant now) {
-        return jdbc.sql(HOLDS).query((row, number) -> heldIn(row, now)).list().stream()
-                .flatMap(Optional::stream)
+        return jdbc
+                .sql(HOLDS)
+                .query((row, number) -> new StoredHold(
+                        row.getInt("id"),
+                        row.getString("name"),
+                        row.getString("hold"),
+                        row.getBoolean("names_fallback"),
+                        row.getBoolean("names_manual")))
+                .list()
+                .stream()
+                .flatMap(stored -> heldBy(stored, now).stream())
                 .sorted(Comparator.comparing(Held::name))
                 .toList();
     }
 
     /** A hold has no effect on a manual agent. */
-    private Optional<Held> heldIn(ResultSet row, Instant now) throws SQLException {
-        AgentHold hold = AgentHold.ofStored(row.getString("hold"));
+    private Optional<Held> heldBy(StoredHold stored, Instant now) {
+        AgentHold hold = AgentHold.ofStored(stored.hold());
         Hold.Status status = hold.status(now);
-        int id = row.getInt("id");
         if (status.state() == Hold.State.ACTIVE
-                || (row.getBoolean("names_manual") && agents.get(id).spec().awaitsAnswers())) {
+                || (stored.namesManual() && agents.get(stored.id()).spec().awaitsAnswers())) {
             return Optional.empty();
         }
-        boolean hasFallback = row.getBoolean("names_fallback") && agents.get(id).hasFallback();
-        return Optional.of(new Held(row.getString("name"), status, hasFallback && hold.admitsFallback(now)));
+        boolean hasFallback = stored.namesFallback() && agents.get(stored.id()).hasFallback();
+        return Optional.of(new Held(stored.name(), status, hasFallback && hold.admitsFallback(now)));
     }
 
     private Map<String, Long> recentFailures() {

@@ -11,8 +11,12 @@ import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
+import org.springframework.jdbc.datasource.ConnectionHolder;
+import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
+import org.springframework.jdbc.support.JdbcUtils;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
  * The application's data source. Background threads use dispatch's pool, and requests use another, so that no crowd of
@@ -36,6 +40,7 @@ public class ConnectionPools extends DelegatingDataSource implements AutoCloseab
     private static final ThreadLocal<Boolean> BORROWING = ThreadLocal.withInitial(() -> false);
 
     private final Bulkhead borrowers = new Bulkhead(FOR_DISPATCH / 3, Duration.ofSeconds(4));
+    private final Bulkhead lookups = new Bulkhead(FOR_DISPATCH / 5, Duration.ofSeconds(4));
     private final DatabaseStatus status;
     private final HikariDataSource requests;
     private final HikariDataSource dispatch;
@@ -48,14 +53,36 @@ public class ConnectionPools extends DelegatingDataSource implements AutoCloseab
 
     /** For a request that starts or ends attempts itself. Such requests share a third of dispatch's pool. */
     public <T> T asDispatch(Supplier<T> work) {
-        return borrowers.run(() -> {
-            BORROWING.set(true);
+        return borrowers.run(() -> borrowing(work));
+    }
+
+    /**
+     * For a request's reads by primary key, which take longer to plan than to run. They get a connection of dispatch,
+     * which keeps its plans. They all share that one, so a read within a read does not wait for a second.
+     */
+    public <T> T lookUp(Supplier<T> reads) {
+        if (TransactionSynchronizationManager.hasResource(this)) {
+            return reads.get();
+        }
+        return lookups.run(() -> {
+            Connection connection = borrowing(() -> DataSourceUtils.getConnection(this));
+            TransactionSynchronizationManager.bindResource(this, new ConnectionHolder(connection));
             try {
-                return work.get();
+                return reads.get();
             } finally {
-                BORROWING.set(false);
+                TransactionSynchronizationManager.unbindResource(this);
+                JdbcUtils.closeConnection(connection);
             }
         });
+    }
+
+    private static <T> T borrowing(Supplier<T> work) {
+        BORROWING.set(true);
+        try {
+            return work.get();
+        } finally {
+            BORROWING.set(false);
+        }
     }
 
     /** The pool says only that it had no connection in time. This says why. */

@@ -2,6 +2,7 @@ package dev.rouse.trigger;
 
 import dev.rouse.access.Caller;
 import dev.rouse.agent.Agents;
+import dev.rouse.database.ConnectionPools;
 import dev.rouse.database.Ids;
 import dev.rouse.delivery.Trigger;
 import dev.rouse.delivery.api.Deliveries;
@@ -24,12 +25,15 @@ public class TriggerReader {
     /** How much of its deliveries' results one reply carries. */
     static final int RESULT_BYTES = 4 << 20;
 
+    // The order keeps a plan that was made on empty tables to the primary key.
     private static final String PROGRESS = """
             select count(*) = count(ended_at) as ended,
                    least(coalesce(sum(octet_length(result)), 0), :results) + coalesce(sum(octet_length(last_error)), 0)
                        + coalesce((select size from trigger where id = :id), 0) + count(*) * 300 as bytes
-            from delivery
-            where id between :id and :last and (:agent::integer is null or :agent::integer in (sender_id, recipient_id))
+            from (select * from delivery
+                  where id between :id and :last
+                    and (:agent::integer is null or :agent::integer in (sender_id, recipient_id))
+                  order by id) as own
             """;
 
     /** @param bytes how much stored data the trigger's view will load */
@@ -41,6 +45,7 @@ public class TriggerReader {
     private final LongPolls longPolls;
     private final ReplyMemory memory;
     private final JdbcClient jdbc;
+    private final ConnectionPools pools;
 
     TriggerReader(
             Triggers triggers,
@@ -48,13 +53,15 @@ public class TriggerReader {
             Agents agents,
             LongPolls longPolls,
             ReplyMemory memory,
-            JdbcClient jdbc) {
+            JdbcClient jdbc,
+            ConnectionPools pools) {
         this.triggers = triggers;
         this.deliveries = deliveries;
         this.agents = agents;
         this.longPolls = longPolls;
         this.memory = memory;
         this.jdbc = jdbc;
+        this.pools = pools;
     }
 
     /** Waits, if asked to, until every delivery has ended. */
@@ -82,22 +89,22 @@ public class TriggerReader {
     }
 
     private TriggerView find(Caller caller, UUID id, String typedId) {
-        return triggers.find(id)
-                .flatMap(trigger -> Optional.of(read(caller, trigger, RESULT_BYTES))
-                        // A topic may have had no subscriber.
-                        .filter(view -> !view.deliveries().isEmpty()
-                                || caller.actsFor(trigger.origin().senderId())))
+        return pools.lookUp(() -> triggers.find(id)
+                        .flatMap(trigger -> Optional.of(read(caller, trigger, RESULT_BYTES))
+                                // A topic may have had no subscriber.
+                                .filter(view -> !view.deliveries().isEmpty()
+                                        || caller.actsFor(trigger.origin().senderId()))))
                 .orElseThrow(() -> Problem.notFound("trigger", typedId));
     }
 
     private Progress progress(Caller caller, UUID id, int resultBytes) {
-        return jdbc.sql(PROGRESS)
+        return pools.lookUp(() -> jdbc.sql(PROGRESS)
                 .param("id", id)
                 .param("last", Ids.lastDelivery(id))
                 .param("results", resultBytes)
                 .param("agent", caller.isAdmin() ? null : caller.agentId())
                 .query((row, number) -> new Progress(row.getBoolean("ended"), row.getLong("bytes")))
-                .single();
+                .single());
     }
 
     private TriggerView read(Caller caller, Trigger trigger, int resultBytes) {

@@ -14,8 +14,11 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.support.JdbcUtils;
@@ -33,6 +36,36 @@ class ConnectionPoolsTest extends WithSender {
 
         assertThat(seqScans.get()).isEqualTo("on");
         assertThat(pools.asDispatch(seqScans)).isEqualTo("off");
+    }
+
+    @Test
+    void theReadsOfALookUpShareOneConnectionThatKeepsItsPlans() {
+        JdbcClient jdbc = rouse.bean(JdbcClient.class);
+        String session = "select pg_backend_pid() || ' ' || current_setting('plan_cache_mode')";
+        Supplier<String> inner = () -> jdbc.sql(session).query(String.class).single();
+
+        List<String> sessions = pools.lookUp(() -> jdbc.sql(session)
+                .query((row, number) -> List.of(row.getString(1), inner.get(), pools.lookUp(inner)))
+                .single());
+
+        assertThat(sessions).containsOnly(sessions.get(0));
+        assertThat(sessions.get(0)).endsWith("force_generic_plan");
+        assertThat(inner.get()).endsWith("force_custom_plan");
+    }
+
+    @Test
+    void farMoreReadersThanConnectionsAreAllAnswered() {
+        // The view of a waiting delivery takes further queries, for its attempts and for what holds it.
+        String delivery = send(admin.newAgent("{\"transport\": {\"type\": \"pull\"}}"));
+        String trigger = Ids.triggerOf(UUID.fromString(delivery)).toString();
+        List<String> paths = List.of("deliveries/" + delivery, "triggers/" + trigger, "deliveries?state=queued");
+
+        List<CompletableFuture<Integer>> statuses = IntStream.range(0, 150)
+                .mapToObj(i -> CompletableFuture.supplyAsync(
+                        () -> admin.get(paths.get(i % paths.size())).status(), task -> new Thread(task).start()))
+                .toList();
+
+        assertThat(statuses).map(CompletableFuture::join).containsOnly(200);
     }
 
     @Test
@@ -59,7 +92,7 @@ class ConnectionPoolsTest extends WithSender {
                 held.add(pools.getConnection());
             }
             release.countDown();
-            assertProblem(admin.get("deliveries/" + id), 503, "saturated");
+            assertProblem(admin.get("deliveries"), 503, "saturated");
             assertThat(admin.get("/actuator/health/readiness").status()).isEqualTo(200);
             Eventually.await()
                     .until(

@@ -49,6 +49,7 @@ final class Interfaces {
             api.putAgent("desk", "{}");
             api.putAgent("person", "{\"transport\":{\"type\":\"manual\"}}");
             sends();
+            sendAndWait();
             inbox();
             workflows();
             dashboard(Dashboard.logIn(api));
@@ -68,6 +69,15 @@ final class Interfaces {
             sendOnce(name, "send_to_inbox", () -> json);
         }
         sendOnce("trigger_agent", "trigger_agent", () -> "{\"to\":[\"desk\"]}");
+    }
+
+    private void sendAndWait() {
+        String json = "{\"to\":[\"quick\"],\"payload\":" + ObligingRecipient.payloadFor(200) + "}";
+        Api sender = service.sender();
+        Runnable call = () -> sender.get(
+                "/triggers/" + sender.post("/triggers", json).required("id").asString() + "?wait=10s");
+        findings.add("a send and the wait for its end, 16 callers", rate(call), "calls/s");
+        time("a send and the wait for its end", () -> "", none -> call.run());
     }
 
     private void inbox() {

@@ -8,6 +8,7 @@ import dev.rouse.agent.Agents;
 import dev.rouse.agent.hold.Via;
 import dev.rouse.cluster.Membership;
 import dev.rouse.codingcli.Usage;
+import dev.rouse.database.ConnectionPools;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.database.Ids;
 import dev.rouse.database.Rows;
@@ -92,6 +93,7 @@ public class Deliveries {
     }
 
     private final JdbcClient jdbc;
+    private final ConnectionPools pools;
     private final Pages pages;
     private final ReplyMemory memory;
     private final Agents agents;
@@ -102,6 +104,7 @@ public class Deliveries {
 
     Deliveries(
             JdbcClient jdbc,
+            ConnectionPools pools,
             Pages pages,
             ReplyMemory memory,
             Agents agents,
@@ -110,6 +113,7 @@ public class Deliveries {
             Membership membership,
             DatabaseClock clock) {
         this.jdbc = jdbc;
+        this.pools = pools;
         this.pages = pages;
         this.memory = memory;
         this.agents = agents;
@@ -187,13 +191,13 @@ public class Deliveries {
     }
 
     private List<DeliveryView> between(Caller caller, UUID first, UUID last, int resultBytes, Detail detail) {
-        return jdbc.sql(BETWEEN)
+        return pools.lookUp(() -> jdbc.sql(BETWEEN)
                 .param("first", first)
                 .param("last", last)
                 .param("budget", resultBytes)
                 .param("agent", caller.isAdmin() ? null : caller.agentId())
                 .query(mapper(detail))
-                .list();
+                .list());
     }
 
     private List<DeliveryView.Attempt> attemptsOf(UUID id) {

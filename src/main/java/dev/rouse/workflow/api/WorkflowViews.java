@@ -2,6 +2,7 @@ package dev.rouse.workflow.api;
 
 import dev.rouse.agent.Agents;
 import dev.rouse.agent.Policies;
+import dev.rouse.database.ConnectionPools;
 import dev.rouse.failure.Category;
 import dev.rouse.failure.Failure;
 import dev.rouse.json.RawJson;
@@ -48,6 +49,7 @@ class WorkflowViews {
     private final Agents agents;
     private final Policies policies;
     private final ReplyMemory memory;
+    private final ConnectionPools pools;
 
     WorkflowViews(
             InstanceReader instances,
@@ -57,7 +59,8 @@ class WorkflowViews {
             TaskResults results,
             Agents agents,
             Policies policies,
-            ReplyMemory memory) {
+            ReplyMemory memory,
+            ConnectionPools pools) {
         this.instances = instances;
         this.plans = plans;
         this.workflows = workflows;
@@ -66,21 +69,22 @@ class WorkflowViews {
         this.agents = agents;
         this.policies = policies;
         this.memory = memory;
+        this.pools = pools;
     }
 
     /** Completes once there has been memory for the results. */
     CompletableFuture<WorkflowView> load(WorkflowRow row) {
-        return memory.load(resultBytes(row), () -> read(row));
+        return memory.load(resultBytes(row), () -> pools.lookUp(() -> read(row)));
     }
 
     /** Blocks while there is no memory for the results. */
     WorkflowView of(WorkflowRow row) {
         memory.chargeRequest(resultBytes(row));
-        return read(row);
+        return pools.lookUp(() -> read(row));
     }
 
     private long resultBytes(WorkflowRow row) {
-        return Math.min(instances.bytesOf(row.id()), MAX_RESULT_BYTES)
+        return Math.min(pools.lookUp(() -> instances.bytesOf(row.id())), MAX_RESULT_BYTES)
                 + (hasOutput(row) ? WorkflowEngine.MAX_OUTPUT : 0);
     }
 

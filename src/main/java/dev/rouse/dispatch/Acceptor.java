@@ -165,7 +165,9 @@ public class Acceptor {
                 }
                 for (Agent recipient : submission.recipients()) {
                     AgentQueue queue = queues.find(recipient.id());
-                    if (queue != null && (awaited.contains(queue) || batching.freesSlotSoon(queue, now))) {
+                    if (queue != null
+                            && !mayHaveUnheardWork(recipient)
+                            && (awaited.contains(queue) || batching.freesSlotSoon(queue, now))) {
                         int count = wanted.merge(queue, 1, Integer::sum);
                         if (count > recipient.concurrency()) {
                             return false;

@@ -101,7 +101,7 @@ class Recorder {
         finished.add(ended);
         if (ended.attempt().delivery().workflowId() != null) {
             // Its workflow starts nothing in its place until this is written.
-            hurry();
+            loop.wake();
         } else {
             wakeIfWorthACommit();
         }

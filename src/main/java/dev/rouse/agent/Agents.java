@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.rouse.access.Caller;
 import dev.rouse.agent.policy.SendPermission;
-import dev.rouse.concurrent.BackgroundLoop;
 import dev.rouse.concurrent.SharedCalls;
+import dev.rouse.database.ConnectionPools;
 import dev.rouse.database.RowCache;
 import dev.rouse.database.Signals;
 import dev.rouse.json.Json;
@@ -20,7 +20,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
-import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Finds agents, from a cache that every change empties on all nodes. */
 @Component
@@ -72,10 +71,9 @@ public class Agents {
     }
 
     private Optional<Integer> lookUp(String name) {
-        // A transaction must see its own rows, and dispatch has connections of its own.
-        return TransactionSynchronizationManager.isActualTransactionActive() || BackgroundLoop.isCurrentThread()
-                ? lookUpAll(List.of(name)).get(0)
-                : sharedLookUps.submit(name, 1);
+        return ConnectionPools.mayShareReads()
+                ? sharedLookUps.submit(name, 1)
+                : lookUpAll(List.of(name)).get(0);
     }
 
     /** Also loads the agents, which whoever asks for an id needs next. */
@@ -115,7 +113,7 @@ public class Agents {
             return agent;
         }
         idByName.forget(name);
-        return idByName.get(name).flatMap(byId::get);
+        return idByName.get(name).flatMap(byId::get).filter(found -> !found.deleted());
     }
 
     public Agent require(String name) {

@@ -76,6 +76,14 @@ public class ConnectionPools extends DelegatingDataSource implements AutoCloseab
         });
     }
 
+    /**
+     * Whether this thread may leave a read to another, and wait. Not while it holds a connection, which the other may
+     * need and whose transaction the other cannot see; and dispatch never waits for the requests' pool.
+     */
+    public static boolean mayShareReads() {
+        return TransactionSynchronizationManager.getResourceMap().isEmpty() && !BackgroundLoop.isCurrentThread();
+    }
+
     private static <T> T borrowing(Supplier<T> work) {
         BORROWING.set(true);
         try {

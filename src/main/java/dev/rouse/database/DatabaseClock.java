@@ -1,6 +1,7 @@
 package dev.rouse.database;
 
 import dev.rouse.concurrent.WithoutBlocking;
+import dev.rouse.problem.Problem;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.OffsetDateTime;
@@ -65,7 +66,7 @@ public class DatabaseClock implements InstantSource {
             if (hasJumped(monotonicMicros())) {
                 synchronize(jdbc);
             }
-        } catch (DataAccessException away) {
+        } catch (DataAccessException | Problem away) {
             log.debug("The clock is left to the next renewal of the lease", away);
             timeOfDayOffsetMicros = timeOfDayOffset(monotonicMicros());
         }

@@ -54,7 +54,9 @@ public final class RowCache<K, V> {
                 return readInto(mine, key);
             }
         }
-        return Optional.ofNullable(reading.join());
+        return reading.isDone() || ConnectionPools.mayShareReads()
+                ? Optional.ofNullable(reading.join())
+                : read.apply(key);
     }
 
     /** Reads those of the rows that are missing with one call. */

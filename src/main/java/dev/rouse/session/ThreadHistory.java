@@ -2,7 +2,6 @@ package dev.rouse.session;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.rouse.agent.Agents;
 import dev.rouse.command.History;
 import dev.rouse.database.Ids;
 import dev.rouse.database.Rows;
@@ -60,14 +59,15 @@ class ThreadHistory {
 
     // A reply's payload repeats its content.
     private static final String MESSAGE = """
-            select sender_id, subject, substring(content for :length) as content,
+            select (select name from agent where id = sender_id) as sender, subject, substring(content for :length) as content,
                    octet_length(content) > :length as content_cut,
                    case when type <> 'trigger_reply' or content is null then left(payload, :length + 1) end as payload
             from trigger where id = :trigger
             """;
 
     private static final String HANDLINGS = """
-            select recipient_id, state, last_error, case when merged_into is null then left(result, :length + 1) end as result
+            select (select name from agent where id = recipient_id) as recipient, state, last_error,
+                   case when merged_into is null then left(result, :length + 1) end as result
             from delivery
             where id between :trigger and delivery_id(:trigger, -1) and :agent in (sender_id, recipient_id)
             order by id
@@ -75,11 +75,9 @@ class ThreadHistory {
             """;
 
     private final JdbcClient jdbc;
-    private final Agents agents;
 
-    ThreadHistory(JdbcClient jdbc, Agents agents) {
+    ThreadHistory(JdbcClient jdbc) {
         this.jdbc = jdbc;
-        this.agents = agents;
     }
 
     /** What the recipient has sent in this delivery's thread, or received and is done with. Newest first. */
@@ -134,7 +132,7 @@ class ThreadHistory {
         return jdbc.sql(MESSAGE)
                 .params(parameters)
                 .query((row, number) -> new History.Entry(
-                        agents.nameOf(row.getInt("sender_id")),
+                        row.getString("sender"),
                         requireNonNullElse(Rows.utf8(row, "subject"), ""),
                         requireNonNullElse(Rows.utf8(row, "content"), "") + (row.getBoolean("content_cut") ? CUT : ""),
                         marked(row.getString("payload")),
@@ -143,13 +141,11 @@ class ThreadHistory {
                 .orElse(null);
     }
 
-    private History.Handling handling(ResultSet row) throws SQLException {
+    private static History.Handling handling(ResultSet row) throws SQLException {
         String state = row.getString("state");
         Failure error = state.equals("failed") ? Json.readIfPresent(row.getString("last_error"), Failure.class) : null;
         return new History.Handling(
-                agents.nameOf(row.getInt("recipient_id")),
-                state,
-                error != null ? error.message() : result(row.getString("result")));
+                row.getString("recipient"), state, error != null ? error.message() : result(row.getString("result")));
     }
 
     /** The text of a result that is a string, even if only its start was read. */

@@ -39,8 +39,8 @@ create function rouse_send(body json) returns uuid
 $$
 declare
     -- PostgreSQL cannot take apart JSON that spells a NUL or half a surrogate pair. The body is stored as it came.
-    fields  json := regexp_replace(body::text,
-        '\\u0000|\\ud[89ab]\w\w(?!\\ud[c-f])|(?<!\\ud[89ab]\w\w)\\ud[c-f]\w\w', '\\u0001', 'gi');
+    fields  json := case when strpos(body::text, E'\\u') = 0 then body else regexp_replace(body::text,
+        '\\u0000|\\ud[89ab]\w\w(?!\\ud[c-f])|(?<!\\ud[89ab]\w\w)\\ud[c-f]\w\w', '\\u0001', 'gi')::json end;
     size    integer := octet_length(body::text);
     mistake text;
     sender  integer;
@@ -51,10 +51,16 @@ begin
     mistake := case
         when json_typeof(fields) is distinct from 'object' then 'The body must be one JSON object'
         when size > 1048576 then 'The body is over the limit of 1 MiB'
-        else coalesce(sql_send_mistake(fields), case
+        else sql_send_mistake(fields) end;
+
+    if mistake is null then
+        -- Each look at a field parses the whole value, so the message itself is left out.
+        fields := (select json_object_agg(key, value) from json_each(fields) where key in ('to', 'topic', 'from', 'source_id'));
+        mistake := case
             when (fields ->> 'to' is null) = (fields ->> 'topic' is null) then 'to: give either this or a topic'
             when json_typeof(fields -> 'to') = 'array' and fields -> 'to' -> 0 is null
-                then 'to: needs at least one recipient' end) end;
+                then 'to: needs at least one recipient' end;
+    end if;
 
     if mistake is null then
         select id into sender from agent

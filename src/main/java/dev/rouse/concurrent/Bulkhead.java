@@ -27,14 +27,19 @@ public final class Bulkhead {
     }
 
     public void enter(int amount) {
+        if (!tryEnter(amount)) {
+            throw Problem.saturated();
+        }
+    }
+
+    /** False if the share did not come in time. */
+    public boolean tryEnter(int amount) {
         WithoutBlocking.beforeWaiting();
         try {
-            if (!free.tryAcquire(amount, timeout.toMillis(), TimeUnit.MILLISECONDS)) {
-                throw Problem.saturated();
-            }
+            return free.tryAcquire(amount, timeout.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw Problem.saturated();
+            return false;
         }
     }
 

@@ -40,7 +40,7 @@ public class ConnectionPools extends DelegatingDataSource implements AutoCloseab
     private static final ThreadLocal<Boolean> BORROWING = ThreadLocal.withInitial(() -> false);
 
     private final Bulkhead borrowers = new Bulkhead(FOR_DISPATCH / 3, Duration.ofSeconds(4));
-    private final Bulkhead lookups = new Bulkhead(FOR_DISPATCH / 5, Duration.ofSeconds(4));
+    private final Bulkhead lookups = new Bulkhead(FOR_DISPATCH / 5, Duration.ofMillis(25));
     private final DatabaseStatus status;
     private final HikariDataSource requests;
     private final HikariDataSource dispatch;
@@ -57,23 +57,32 @@ public class ConnectionPools extends DelegatingDataSource implements AutoCloseab
     }
 
     /**
-     * For a request's reads by primary key, which take longer to plan than to run. They get a connection of dispatch,
-     * which keeps its plans. They all share that one, so a read within a read does not wait for a second.
+     * For a request's reads by primary key, which take longer to plan than to run. If one comes free in a moment, they
+     * get a connection of dispatch, which keeps its plans. A read within a read needs no second connection.
      */
     public <T> T lookUp(Supplier<T> reads) {
         if (TransactionSynchronizationManager.hasResource(this)) {
             return reads.get();
         }
-        return lookups.run(() -> {
-            Connection connection = borrowing(() -> DataSourceUtils.getConnection(this));
-            TransactionSynchronizationManager.bindResource(this, new ConnectionHolder(connection));
-            try {
-                return reads.get();
-            } finally {
-                TransactionSynchronizationManager.unbindResource(this);
-                JdbcUtils.closeConnection(connection);
-            }
-        });
+        if (!lookups.tryEnter(1)) {
+            return onOneConnection(reads);
+        }
+        try {
+            return borrowing(() -> onOneConnection(reads));
+        } finally {
+            lookups.leave(1);
+        }
+    }
+
+    private <T> T onOneConnection(Supplier<T> reads) {
+        Connection connection = DataSourceUtils.getConnection(this);
+        TransactionSynchronizationManager.bindResource(this, new ConnectionHolder(connection));
+        try {
+            return reads.get();
+        } finally {
+            TransactionSynchronizationManager.unbindResource(this);
+            JdbcUtils.closeConnection(connection);
+        }
     }
 
     /**
@@ -85,11 +94,12 @@ public class ConnectionPools extends DelegatingDataSource implements AutoCloseab
     }
 
     private static <T> T borrowing(Supplier<T> work) {
+        boolean before = BORROWING.get();
         BORROWING.set(true);
         try {
             return work.get();
         } finally {
-            BORROWING.set(false);
+            BORROWING.set(before);
         }
     }
 

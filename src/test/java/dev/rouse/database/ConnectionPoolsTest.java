@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -51,6 +52,27 @@ class ConnectionPoolsTest extends WithSender {
         assertThat(sessions).containsOnly(sessions.get(0));
         assertThat(sessions.get(0)).endsWith("force_generic_plan");
         assertThat(inner.get()).endsWith("force_custom_plan");
+    }
+
+    @Test
+    void slowLookUpsKeepNoOtherWaiting() {
+        String id = send(admin.newAgent("{}"));
+        var begun = new AtomicInteger();
+        var end = new CompletableFuture<Boolean>();
+        Supplier<Boolean> slowRead = () -> {
+            begun.incrementAndGet();
+            return end.join();
+        };
+        try {
+            for (int i = 0; i < 5; i++) {
+                new Thread(() -> pools.lookUp(slowRead)).start();
+            }
+            Eventually.await().until(() -> begun.get() == 5);
+
+            assertThat(admin.get("deliveries/" + id).status()).isEqualTo(200);
+        } finally {
+            end.complete(true);
+        }
     }
 
     @Test

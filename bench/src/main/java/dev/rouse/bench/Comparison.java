@@ -19,7 +19,7 @@ import java.util.Map;
 /** Puts services through the same workloads. Each is warmed once, and rests while another is measured. */
 record Comparison(Options options, Meter meter) {
     /** Node compiles its hot code within seconds. */
-    private static final Duration NODE_WARMUP = Duration.ofSeconds(6);
+    private static final Duration NODE_WARMUP = Duration.ofSeconds(10);
 
     private record Side(String name, Service service, List<Figure> figures) {
         Kind kind() {
@@ -89,15 +89,9 @@ record Comparison(Options options, Meter meter) {
                 .distinct()
                 .map(workload -> workload.loadFor(side.kind()))
                 .toArray(Load[]::new);
-        if (side.kind().runsOnJvm()) {
-            meter.warmUp(side.service(), loads);
-        } else {
-            meter.warmUp(
-                    side.service(),
-                    Collections.min(List.of(NODE_WARMUP, options.warmup())),
-                    Workload.FLAKY.load(),
-                    Workload.TEN.load());
-        }
+        Duration time =
+                side.kind().runsOnJvm() ? options.warmup() : Collections.min(List.of(NODE_WARMUP, options.warmup()));
+        meter.warmUp(side.service(), time, loads);
     }
 
     private void measure(int run, Workload workload, Side side) throws IOException {

@@ -9,29 +9,24 @@ import dev.rouse.bench.measure.Options;
 import dev.rouse.bench.rig.Service;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.function.BooleanSupplier;
 
 /** Triggers to many agents in turn: the round in which each gets its first, and the later ones. */
 record ManyAgents(Options options, Meter meter, Service service, Findings findings) {
-    /** How many windows the rest of the first round may take. */
-    private static final int PATIENCE = 5;
 
     void run(int agents, double plainRate) throws IOException {
-        Duration time = options.measuringTime();
         // First deliveries take code that no other load warms. Every start of a load has new agents.
         meter.warmUp(service, options.warmup().dividedBy(3), new Load().agents(agents / 4 + 1));
         try (Traffic traffic = service.start(new Load().agents(agents))) {
-            BooleanSupplier allServed = () -> traffic.delivered() >= agents;
-            traffic.rampUp(time);
-            if (!allServed.getAsBoolean()) {
-                String name = "agents: %,d, first deliveries".formatted(agents);
-                measure(name, traffic, plainRate, () -> Time.within(time, allServed));
-            }
-            if (Time.within(time.multipliedBy(PATIENCE), allServed)) {
-                measure("agents: %,d, later deliveries".formatted(agents), traffic, plainRate, () -> Time.sleep(time));
-            } else {
-                System.out.println("    The first round did not end; more --seconds would reach the later ones.");
-            }
+            measure(
+                    "agents: %,d, first deliveries".formatted(agents),
+                    traffic,
+                    plainRate,
+                    () -> Time.await("the first round", Duration.ofMinutes(5), () -> traffic.delivered() >= agents));
+            measure(
+                    "agents: %,d, later deliveries".formatted(agents),
+                    traffic,
+                    plainRate,
+                    () -> Time.sleep(options.measuringTime()));
             traffic.finish();
         }
         service.settle();

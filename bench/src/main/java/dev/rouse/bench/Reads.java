@@ -136,7 +136,7 @@ final class Reads {
     private final Service service;
     private final JsonNode delivery;
     private final JsonNode workflow;
-    private final Table table = new Table("read", "calls", "p50 ms", "p99 ms");
+    private final Table table = new Table("read", "first call ms", "later calls", "p50 ms", "p99 ms");
     private final List<String> failures = new ArrayList<>();
 
     Reads(Options options, Service service) {
@@ -191,9 +191,10 @@ final class Reads {
             return;
         }
         noteFailure(name, () -> {
+            Samples first = repeat(call, 1);
             repeat(call, UNTIMED_CALLS);
             Samples samples = repeat(call, TIMED_CALLS);
-            table.add(name, samples.count(), samples.millis(50), samples.millis(99));
+            table.add(name, first.millis(100), samples.count(), samples.millis(50), samples.millis(99));
         });
     }
 

@@ -169,7 +169,10 @@ final class Width {
 
     private void flood() throws IOException {
         var flood = new Flood(plainRate(Workload.ONE));
-        againstPlain("a flood of %,d requests/s".formatted(flood.offered()), service(), flood.load(), Workload.ONE);
+        String name = "a flood of %,d requests/s".formatted(flood.offered());
+        Meter.Reading reading = meter.measure(name, service(), flood.load());
+        findings.add(name, reading.perSecond(), "deliveries/s", reading.perSecond() / flood.capacity(), "plain one");
+        findings.add(name, 100 * reading.answers().shareSent(), "% sent; the others found no free connection");
     }
 
     private void twoNodes() throws IOException {

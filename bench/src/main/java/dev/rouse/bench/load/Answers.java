@@ -12,6 +12,11 @@ public record Answers(int accepted, int refused, int dropped, int unsent) {
         return refused + dropped + unsent == 0;
     }
 
+    public double shareSent() {
+        double sent = accepted + refused + dropped;
+        return sent / (sent + unsent);
+    }
+
     @Override
     public String toString() {
         return "%,d accepted, %,d refused with 503, %,d dropped, %,d unsent"

@@ -1,22 +1,25 @@
 package dev.rouse.bench.rig;
 
+import java.util.List;
 import java.util.Locale;
 
 /** What a service is. */
 public enum Kind {
-    ROUSE("vacuum"),
+    /** Its history is analyzed too, which autovacuum would otherwise do in another side's window. */
+    ROUSE("vacuum", "analyze trigger, ended_delivery, event"),
     /** Rouse on the database that it brings along. */
-    EMBEDDED("vacuum"),
+    EMBEDDED(ROUSE.upkeepSql.toArray(String[]::new)),
     // A vacuum would tell the planner that the next two tables are empty, and their polls would then go quadratic.
     DB_SCHEDULER("truncate scheduled_tasks"),
     GRAPHILE_WORKER("truncate graphile_worker._private_jobs"),
     /** It keeps its history, as Rouse does, and plans well only with statistics. */
     PG_BOSS("vacuum analyze");
 
-    final String upkeepSql;
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+    final List<String> upkeepSql;
 
-    Kind(String upkeepSql) {
-        this.upkeepSql = upkeepSql;
+    Kind(String... upkeepSql) {
+        this.upkeepSql = List.of(upkeepSql);
     }
 
     /** The name on the command line. */

@@ -34,7 +34,7 @@ public record Service(List<Node> nodes, Database database, String senderKey, Kin
 
     /** Does the upkeep that a load left behind, so that it falls on no later measurement of any side. */
     public void settle() {
-        database.execute(kind.upkeepSql);
+        kind.upkeepSql.forEach(database::execute);
         database.execute("checkpoint");
     }
 

@@ -9,8 +9,11 @@ import java.util.function.Supplier;
 /** A limit on what runs at once. Requests wait for their share in turn, and get a 503 if it does not come in time. */
 public final class Bulkhead {
 
+    private static final Duration NO_WAITING_AFTER_A_TIMEOUT = Duration.ofSeconds(1);
+
     private final Semaphore free;
     private final Duration timeout;
+    private volatile long noWaitingUntil = System.nanoTime();
 
     public Bulkhead(int amount, Duration timeout) {
         this.free = new Semaphore(amount, true);
@@ -27,13 +30,28 @@ public final class Bulkhead {
     }
 
     public void enter(int amount) {
-        if (!tryEnter(amount)) {
+        if (!acquire(amount)) {
             throw Problem.saturated();
         }
     }
 
-    /** False if the share did not come in time. */
+    /** For work that can also go another way. Once a caller has waited in vain, the next ones do not wait at all. */
     public boolean tryEnter(int amount) {
+        if (System.nanoTime() - noWaitingUntil < 0) {
+            return free.tryAcquire(amount);
+        }
+        boolean entered = acquire(amount);
+        if (!entered) {
+            noWaitingUntil = System.nanoTime() + NO_WAITING_AFTER_A_TIMEOUT.toNanos();
+        }
+        return entered;
+    }
+
+    public void leave(int amount) {
+        free.release(amount);
+    }
+
+    private boolean acquire(int amount) {
         WithoutBlocking.beforeWaiting();
         try {
             return free.tryAcquire(amount, timeout.toMillis(), TimeUnit.MILLISECONDS);
@@ -41,9 +59,5 @@ public final class Bulkhead {
             Thread.currentThread().interrupt();
             return false;
         }
-    }
-
-    public void leave(int amount) {
-        free.release(amount);
     }
 }

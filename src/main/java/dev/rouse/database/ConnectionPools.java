@@ -57,8 +57,8 @@ public class ConnectionPools extends DelegatingDataSource implements AutoCloseab
     }
 
     /**
-     * For a request's reads by primary key, which take longer to plan than to run. If one comes free in a moment, they
-     * get a connection of dispatch, which keeps its plans. A read within a read needs no second connection.
+     * For a request's reads by primary key, which take longer to plan than to run. They get a connection of dispatch,
+     * which keeps its plans, or one for requests if others hold their share. A read within a read needs no second one.
      */
     public <T> T lookUp(Supplier<T> reads) {
         if (TransactionSynchronizationManager.hasResource(this)) {
@@ -86,8 +86,8 @@ public class ConnectionPools extends DelegatingDataSource implements AutoCloseab
     }
 
     /**
-     * Whether this thread may leave a read to another, and wait. Not while it holds a connection, which the other may
-     * need and whose transaction the other cannot see; and dispatch never waits for the requests' pool.
+     * Whether this thread may leave a read to another, and wait. Not in a look-up or a transaction, whose
+     * connection the other may need and whose writes it cannot see; and dispatch never waits for the requests' pool.
      */
     public static boolean mayShareReads() {
         return TransactionSynchronizationManager.getResourceMap().isEmpty() && !BackgroundLoop.isCurrentThread();

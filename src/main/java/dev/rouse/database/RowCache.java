@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A cache of rows. The first caller to miss reads the row on its own thread and the others share that reading, so a
- * database outage costs them one timeout together and not one each. Absent rows are not remembered.
+ * database outage costs them one timeout together and not one each. Those that {@linkplain
+ * ConnectionPools#mayShareReads may not wait} read for themselves. Absent rows are not remembered.
  */
 public final class RowCache<K, V> {
 

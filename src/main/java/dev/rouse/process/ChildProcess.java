@@ -215,7 +215,8 @@ public final class ChildProcess {
                 process.descendants().forEach(ProcessHandle::destroyForcibly);
                 process.toHandle().destroyForcibly();
             }
-            if (System.nanoTime() - coveredAt >= MILLISECONDS.toNanos(LONGEST_PAUSE_MILLIS)) {
+            // The coming pause counts too, so that two looks are never further apart than the longest one.
+            if (System.nanoTime() - coveredAt >= MILLISECONDS.toNanos(LONGEST_PAUSE_MILLIS - pause - 1)) {
                 coveredAt = System.nanoTime();
                 watchdog.coverReplacedFiles();
             }

@@ -11,6 +11,7 @@ import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
@@ -29,12 +30,11 @@ public class ConnectionPools extends DelegatingDataSource implements AutoCloseab
     private static final int FOR_DISPATCH = 16;
 
     // Dispatch's statements are planned once, often on empty tables, and the plans must stay right on full ones.
-    private static final String DISPATCH_PLANS = """
-            set plan_cache_mode = force_generic_plan;
-            set enable_seqscan = off;
-            set enable_bitmapscan = off;
-            set enable_hashjoin = off;
-            set enable_mergejoin = off;
+    private static final String INDEX_PLANS_ONLY = """
+            set %1$s enable_seqscan = off;
+            set %1$s enable_bitmapscan = off;
+            set %1$s enable_hashjoin = off;
+            set %1$s enable_mergejoin = off;
             """;
 
     private static final ThreadLocal<Boolean> BORROWING = ThreadLocal.withInitial(() -> false);
@@ -48,12 +48,25 @@ public class ConnectionPools extends DelegatingDataSource implements AutoCloseab
     ConnectionPools(Connections connections) {
         status = connections.status();
         requests = connections.pool("rouse", FOR_REQUESTS, "set plan_cache_mode = force_custom_plan;");
-        dispatch = connections.pool("rouse-dispatch", FOR_DISPATCH, DISPATCH_PLANS);
+        dispatch = connections.pool(
+                "rouse-dispatch",
+                FOR_DISPATCH,
+                "set plan_cache_mode = force_generic_plan;" + INDEX_PLANS_ONLY.formatted("session"));
     }
 
     /** For a request that starts or ends attempts itself. Such requests share a third of dispatch's pool. */
     public <T> T asDispatch(Supplier<T> work) {
         return borrowers.run(() -> borrowing(work));
+    }
+
+    /**
+     * For a request's transaction that changes many deliveries. Statistics often call the retry table empty when it has
+     * just filled, and a plan that trusts them compares every row with every id.
+     */
+    public void useIndexPlansInThisTransaction() {
+        if (!usesDispatchPool()) {
+            new JdbcTemplate(this).execute(INDEX_PLANS_ONLY.formatted("local"));
+        }
     }
 
     /**
@@ -119,7 +132,11 @@ public class ConnectionPools extends DelegatingDataSource implements AutoCloseab
 
     @Override
     public DataSource getTargetDataSource() {
-        return BackgroundLoop.isCurrentThread() || BORROWING.get() ? dispatch : requests;
+        return usesDispatchPool() ? dispatch : requests;
+    }
+
+    private static boolean usesDispatchPool() {
+        return BackgroundLoop.isCurrentThread() || BORROWING.get();
     }
 
     @Override

@@ -7,6 +7,7 @@ import static dev.rouse.testing.Recipient.reply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rouse.delivery.settlement.ManualActions;
 import dev.rouse.testing.Eventually;
 import dev.rouse.testing.Recipient;
 import dev.rouse.testing.WithSender;
@@ -37,6 +38,29 @@ class ConnectionPoolsTest extends WithSender {
 
         assertThat(seqScans.get()).isEqualTo("on");
         assertThat(pools.asDispatch(seqScans)).isEqualTo("off");
+    }
+
+    @Test
+    void cancelingByHandScansNoTableOfDeliveries() {
+        String agent = admin.newAgent("{\"transport\": {\"type\": \"pull\"}}");
+        List<UUID> ids = IntStream.range(0, 20)
+                .mapToObj(i -> UUID.fromString(send(agent)))
+                .toList();
+        ManualActions actions = rouse.bean(ManualActions.class);
+        JdbcClient jdbc = rouse.bean(JdbcClient.class);
+        Supplier<Long> scans = () -> jdbc.sql("""
+                select sum(seq_scan) from pg_stat_xact_user_tables where relname in ('open_delivery', 'ended_delivery')
+                """).query(Long.class).single();
+        rouse.database().jdbc().sql("analyze open_delivery").update();
+
+        long scansOfCancel = rouse.bean(RetryingTransactions.class).inTransaction(() -> {
+            long before = scans.get();
+            assertThat(actions.cancel(ids)).isEqualTo(20);
+            return scans.get() - before;
+        });
+
+        assertThat(scansOfCancel).isZero();
+        assertThat(jdbc.sql("show enable_seqscan").query(String.class).single()).isEqualTo("on");
     }
 
     @Test

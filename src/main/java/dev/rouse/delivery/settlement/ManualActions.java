@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.rouse.access.Caller;
 import dev.rouse.agent.Agents;
 import dev.rouse.database.Columns;
+import dev.rouse.database.ConnectionPools;
 import dev.rouse.database.DatabaseClock;
 import dev.rouse.database.Ids;
 import dev.rouse.database.RetryingTransactions;
@@ -73,6 +74,7 @@ public class ManualActions {
     private final Chains chains;
     private final Agents agents;
     private final RetryingTransactions transactions;
+    private final ConnectionPools pools;
     private final JdbcClient jdbc;
     private final DatabaseClock clock;
 
@@ -87,6 +89,7 @@ public class ManualActions {
             Chains chains,
             Agents agents,
             RetryingTransactions transactions,
+            ConnectionPools pools,
             JdbcClient jdbc,
             DatabaseClock clock) {
         this.open = open;
@@ -99,6 +102,7 @@ public class ManualActions {
         this.chains = chains;
         this.agents = agents;
         this.transactions = transactions;
+        this.pools = pools;
         this.jdbc = jdbc;
         this.clock = clock;
     }
@@ -158,7 +162,10 @@ public class ManualActions {
     // After a commit whose acknowledgement was lost, the replay finds nothing left to change. So every try is counted.
     private int countChanged(Supplier<List<UUID>> change) {
         Set<UUID> changed = new HashSet<>();
-        transactions.inTransaction(() -> changed.addAll(change.get()));
+        transactions.inTransaction(() -> {
+            pools.useIndexPlansInThisTransaction();
+            return changed.addAll(change.get());
+        });
         return changed.size();
     }
 

@@ -35,16 +35,17 @@ class BulkMatches {
     private static final int CHUNK = 500;
 
     // The text cannot match inside an error's message, because JSON escapes the quotes there.
+    // Not a join: while the statistics say that workflows are rare, it would scan all their tasks for each row.
     private static final String TRAITS = """
             select id, recipient_id, read, 0 as bytes,
-                   coalesce(strpos(last_error, '"may_have_run":true') > 0, false) as may_have_run, workflow_id
+                   coalesce(strpos(last_error, '"may_have_run":true') > 0, false) as may_have_run,
+                   (select workflow_id from trigger where id = d.trigger_id and d.ended_at is not null) as workflow_id
             from %s as d
-            left join (select id as task_id, workflow_id from trigger where workflow_id is not null) as task
-                on task_id = trigger_id and ended_at is not null
             """;
+    // Without the offset, each mention of workflow_id would look the trigger up again.
     private static final String COUNT = """
             select recipient_id, read, may_have_run, min(workflow_id::text)::uuid as workflow_id, count(*) as count
-            from (%s) as matches
+            from (%s offset 0) as matches
             group by recipient_id, read, may_have_run, workflow_id is null
             """.formatted(TRAITS);
 

@@ -146,9 +146,15 @@ public final class MemoryBudget {
          * one is granted only if there is room for it {@code headroom} times, or its use holds nothing yet.
          */
         public boolean tryReserve(long bytes, int headroom) {
+            return tryReserve(bytes, headroom, true);
+        }
+
+        /** @param isBrief whether it will soon be given back, and so may take what is kept for small requests */
+        public boolean tryReserve(long bytes, int headroom, boolean isBrief) {
             synchronized (MemoryBudget.this) {
-                boolean granted =
-                        !closed && (fitsExpress(bytes) || fits(account, Math.min(bytes * headroom, limit() * 3 / 4)));
+                boolean granted = !closed
+                        && (fits(account, Math.min(bytes * headroom, limit() * 3 / 4))
+                                || (isBrief && fitsExpress(bytes)));
                 if (granted) {
                     commit(bytes);
                 }
@@ -212,8 +218,7 @@ public final class MemoryBudget {
     }
 
     // However large, one request of each use is served, or it would wait for ever. One that may be refused overdraws
-    // the
-    // budget only while little of it is in use.
+    // the budget only while little of it is in use.
     private boolean fits(Account account, long bytes) {
         return bytes <= availableTo(account)
                 || (account.committed == 0 && (!account.use.mayBeRefused() || sharedInUse() <= shared / 2));

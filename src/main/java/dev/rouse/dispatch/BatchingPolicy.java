@@ -103,12 +103,16 @@ class BatchingPolicy {
     boolean freesSlotSoon(AgentQueue queue, Instant now) {
         if (!clock.hasPassed(FLOOD_LASTS, floodAt)) {
             // Accepting a flood faster than it is delivered would take the processor from the deliveries.
-            return queue.lastAttemptNanos() < MAX_DEFERRAL.toNanos()
-                    && !queue.runsSinceBefore(clock.nanos() - SHORT_BACKLOG.toNanos());
+            return answersPromptly(queue);
         }
         return queue.lastAttemptNanos() < FAST_ATTEMPT.toNanos()
                 && !queue.wasDueBefore(now.minus(SHORT_BACKLOG))
                 && !queue.runsSinceBefore(clock.nanos() - 2 * FAST_ATTEMPT.toNanos());
+    }
+
+    boolean answersPromptly(AgentQueue queue) {
+        return queue.lastAttemptNanos() < MAX_DEFERRAL.toNanos()
+                && !queue.runsSinceBefore(clock.nanos() - SHORT_BACKLOG.toNanos());
     }
 
     /**

@@ -64,7 +64,7 @@ class Slots {
                         ? HttpTransport.connectionMemory(http)
                         : PROCESS_BYTES);
         if (canReach(agent, call.via())
-                && slot.memory().tryReserve(bytes, HEADROOM)
+                && slot.memory().tryReserve(bytes, HEADROOM, isBrief(queue))
                 && queue.reserve(slot, node, batching.isUnderLoad(), now)) {
             return slot;
         }
@@ -84,6 +84,11 @@ class Slots {
                 || !membership.view().prefersMeFor(slot.agent().id())) {
             queues.markDirty(slot.queue());
         }
+    }
+
+    /** Attempts that hang must not take the last memory, or no other agent would be served. */
+    private boolean isBrief(AgentQueue queue) {
+        return !queue.hasSlotsTaken() || batching.answersPromptly(queue);
     }
 
     private boolean canReach(Agent agent, Via via) {

@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -167,6 +168,28 @@ class SmallHeapIT {
 
         assertOthersAreServed();
         Eventually.patiently().until(() -> admin.get("triggers/" + triggerId).status() == 200);
+    }
+
+    @Test
+    void attemptsThatHangLeaveMemoryForOtherAgents() {
+        String trigger = "{'to': '%s', 'content': '" + "x".repeat(70_000) + "'}";
+        var answered = new CountDownLatch(1);
+        try (var hanging = new Recipient(Recipient.after(answered, Recipient.ok()));
+                var healthy = new Recipient(Recipient.ok())) {
+            String stuck = admin.newAgent(hanging.agent("'concurrency': 400", "'timeout': '1h'"));
+            IntStream.range(0, 400)
+                    .forEach(i -> admin.post("triggers", json(trigger, stuck)).expect(202));
+            hanging.awaitCalls(250);
+
+            String other = admin.newAgent(healthy.agent());
+            IntStream.range(0, 20)
+                    .forEach(i -> admin.post("triggers", json(trigger, other)).expect(202));
+
+            healthy.awaitCalls(20);
+            assertThat(hanging.calls().size()).isLessThan(400);
+            answered.countDown();
+            hanging.awaitCalls(400);
+        }
     }
 
     private static void assertOthersAreServed() {

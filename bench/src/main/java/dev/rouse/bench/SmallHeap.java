@@ -20,7 +20,7 @@ record SmallHeap(Options options, Rig rig, Meter meter) {
     private static final int DEFAULT_CONCURRENCY = 16;
 
     void run() throws IOException {
-        int hanging = options.scaled(5_000);
+        int hanging = options.scaled(4_000);
         int polling = options.scaled(2_000);
         Service service =
                 new History(rig, 0, options.scaled(1_000_000)).start("-Xmx256m", "-XX:+ExitOnOutOfMemoryError");

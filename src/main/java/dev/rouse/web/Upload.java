@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.Request;
@@ -31,6 +32,9 @@ final class Upload implements Content.Sink {
     private static final int COPIES = 6;
     // Parsed, a body of tiny values takes many times its size. Each bracket, comma or colon stands for this much.
     private static final int BYTES_PER_VALUE = 80;
+    // A table, since four comparisons for each byte take as long as parsing it.
+    private static final int[] STARTS_VALUE =
+            IntStream.range(0, 256).map(c -> ",:{[".indexOf(c) < 0 ? 0 : 1).toArray();
     private static final Duration MEMORY_TIMEOUT = Duration.ofSeconds(2);
     private static final int DISCARD_LIMIT = 64 * MIB;
     private static final Duration DISCARD_TIMEOUT = Duration.ofSeconds(30);
@@ -127,14 +131,17 @@ final class Upload implements Content.Sink {
 
     /** The memory that serving the complete body takes. */
     private synchronized long measure() {
-        long values = 0;
-        for (int i = 0; i < Math.min(received, body.length); i++) {
-            if (body[i] == ',' || body[i] == ':' || body[i] == '{' || body[i] == '[') {
-                values++;
-            }
-        }
+        long values = countValues(body, Math.min(received, body.length));
         whileServed = Math.max((long) COPIES * received, Math.min(BYTES_PER_VALUE * values, mostForValues));
         return whileServed;
+    }
+
+    private static int countValues(byte[] json, int length) {
+        int count = 0;
+        for (int i = 0; i < length; i++) {
+            count += STARTS_VALUE[json[i] & 0xff];
+        }
+        return count;
     }
 
     /** {@code then} also runs if the upload is refused meanwhile. */

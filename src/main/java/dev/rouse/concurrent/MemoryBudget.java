@@ -124,7 +124,7 @@ public final class MemoryBudget {
                     granted.cancel(false);
                 } else if (step <= 0) {
                     granted.complete(null);
-                } else if (fitsExpress(rest)) {
+                } else if (fitsExpress(rest, 1)) {
                     commit(rest);
                     granted.complete(null);
                 } else if (step < rest && sharedInUse() + step <= shared / 2) {
@@ -146,15 +146,15 @@ public final class MemoryBudget {
          * one is granted only if there is room for it {@code headroom} times, or its use holds nothing yet.
          */
         public boolean tryReserve(long bytes, int headroom) {
-            return tryReserve(bytes, headroom, true);
+            return tryReserve(bytes, headroom, 1);
         }
 
-        /** @param isBrief whether it will soon be given back, and so may take what is kept for small requests */
-        public boolean tryReserve(long bytes, int headroom, boolean isBrief) {
+        /** @param expressShare how far, from 0 to 1, it may fill what is kept for small requests */
+        public boolean tryReserve(long bytes, int headroom, double expressShare) {
             synchronized (MemoryBudget.this) {
                 boolean granted = !closed
                         && (fits(account, Math.min(bytes * headroom, limit() * 3 / 4))
-                                || (isBrief && fitsExpress(bytes)));
+                                || fitsExpress(bytes, expressShare));
                 if (granted) {
                     commit(bytes);
                 }
@@ -224,8 +224,8 @@ public final class MemoryBudget {
                 || (account.committed == 0 && (!account.use.mayBeRefused() || sharedInUse() <= shared / 2));
     }
 
-    private boolean fitsExpress(long bytes) {
-        return bytes <= Math.min(SMALL_BYTES, express / 16) && sharedInUse() + bytes <= shared + express;
+    private boolean fitsExpress(long bytes, double share) {
+        return bytes <= Math.min(SMALL_BYTES, express / 16) && sharedInUse() + bytes <= shared + share * express;
     }
 
     private long availableTo(Account account) {

@@ -214,7 +214,11 @@ final class AgentQueue {
     }
 
     synchronized boolean hasSlotsTaken() {
-        return !reserved.isEmpty() || !running.isEmpty() || !detached.isEmpty();
+        return holdsMemory() || !detached.isEmpty();
+    }
+
+    synchronized boolean holdsMemory() {
+        return !reserved.isEmpty() || !running.isEmpty();
     }
 
     synchronized boolean runsSinceBefore(long nanos) {

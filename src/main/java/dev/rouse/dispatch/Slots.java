@@ -64,7 +64,7 @@ class Slots {
                         ? HttpTransport.connectionMemory(http)
                         : PROCESS_BYTES);
         if (canReach(agent, call.via())
-                && slot.memory().tryReserve(bytes, HEADROOM, isBrief(queue))
+                && slot.memory().tryReserve(bytes, HEADROOM, expressShare(queue))
                 && queue.reserve(slot, node, batching.isUnderLoad(), now)) {
             return slot;
         }
@@ -87,8 +87,12 @@ class Slots {
     }
 
     /** Attempts that hang must not take the last memory, or no other agent would be served. */
-    private boolean isBrief(AgentQueue queue) {
-        return !queue.hasSlotsTaken() || batching.answersPromptly(queue);
+    private double expressShare(AgentQueue queue) {
+        if (!queue.holdsMemory()) {
+            return 1;
+        }
+        // Not all of it, since an agent that has been prompt may be about to hang.
+        return batching.answersPromptly(queue) ? 0.5 : 0;
     }
 
     private boolean canReach(Agent agent, Via via) {

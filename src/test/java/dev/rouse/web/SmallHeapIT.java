@@ -175,11 +175,20 @@ class SmallHeapIT {
         String trigger = "{'to': '%s', 'content': '" + "x".repeat(70_000) + "'}";
         var answered = new CountDownLatch(1);
         try (var hanging = new Recipient(Recipient.after(answered, Recipient.ok()));
+                var failing =
+                        new Recipient(Recipient.inTurn(Recipient.ok(), Recipient.after(answered, Recipient.ok())));
                 var healthy = new Recipient(Recipient.ok())) {
             String stuck = admin.newAgent(hanging.agent("'concurrency': 400", "'timeout': '1h'"));
             IntStream.range(0, 400)
                     .forEach(i -> admin.post("triggers", json(trigger, stuck)).expect(202));
             hanging.awaitCalls(250);
+
+            String wasPrompt = json(trigger, admin.newAgent(failing.agent("'concurrency': 40", "'timeout': '1h'")));
+            String first = text(admin.post("triggers", wasPrompt).expect(202), "/id");
+            admin.get("triggers/" + first + "?wait=60s").expect(200);
+            IntStream.range(0, 40)
+                    .forEach(i -> admin.post("triggers", wasPrompt).expect(202));
+            failing.awaitCalls(2);
 
             String other = admin.newAgent(healthy.agent());
             IntStream.range(0, 20)
@@ -189,6 +198,7 @@ class SmallHeapIT {
             assertThat(hanging.calls().size()).isLessThan(400);
             answered.countDown();
             hanging.awaitCalls(400);
+            failing.awaitCalls(41);
         }
     }
 

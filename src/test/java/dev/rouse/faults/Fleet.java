@@ -19,6 +19,7 @@ final class Fleet implements AutoCloseable {
 
     // Noted as it happens, since no comparison of times survives a jump of the clock.
     // A node that gets SIGTERM along with its commands rightly ends those as interrupted itself.
+    // Only the lead of a merged call has a heartbeat timeout, and the others end with it.
     private static final String FENCE_AUDIT = """
             create table unfenced (sender_id integer, what text);
             create table signalled_with_commands (node text);
@@ -40,6 +41,7 @@ final class Fleet implements AutoCloseable {
                 from event
                 where delivery_id = old.id and serial = old.serial
                   and concat(category) = 'interrupted' and concat(type) <> 'trigger_canceled'
+                  and not (old.merged_into is not null and error::json ->> 'rule' is not distinct from 'heartbeat')
                   and exists(select from node where id = old.node_id)
                   and not exists(select from signalled_with_commands as signalled, agent
                                  where signalled.node = old.node and agent.id = old.recipient_id and name like 'command-%');

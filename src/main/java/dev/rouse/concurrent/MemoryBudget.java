@@ -63,6 +63,8 @@ public final class MemoryBudget {
     private final long express;
     /** Held by leases that may ask for more. It always counts as shared memory. */
     private long provisional;
+    /** Granted by {@link Lease#tryBorrowExpress}. */
+    private long borrowed;
 
     @Autowired
     MemoryBudget() {
@@ -97,6 +99,7 @@ public final class MemoryBudget {
         private final Account account;
         private long provisionalBytes;
         private long committedBytes;
+        private long borrowedBytes;
         private boolean closed;
 
         private Lease(Account account) {
@@ -162,6 +165,22 @@ public final class MemoryBudget {
             }
         }
 
+        /**
+         * For a large request that was refused, since small ones can take memory as fast as it is freed. Such requests
+         * share half of what is kept for small ones, and need no headroom.
+         */
+        public boolean tryBorrowExpress(long bytes) {
+            synchronized (MemoryBudget.this) {
+                boolean granted = !closed && Math.max(borrowed, sharedInUse() - shared) + bytes <= express / 2;
+                if (granted) {
+                    borrowedBytes += bytes;
+                    borrowed += bytes;
+                    commit(bytes);
+                }
+                return granted;
+            }
+        }
+
         /** Sets the final size to what is really held, without waiting, even if that overdraws the budget. */
         public void resize(long bytes) {
             settle(bytes, false);
@@ -184,6 +203,8 @@ public final class MemoryBudget {
                 abandoned = account.waiting.remove(this);
                 provisional -= provisionalBytes;
                 provisionalBytes = 0;
+                borrowed -= borrowedBytes;
+                borrowedBytes = 0;
                 commit(bytes - committedBytes);
                 granted = grantWaiting();
             }

@@ -64,7 +64,7 @@ class Slots {
                         ? HttpTransport.connectionMemory(http)
                         : PROCESS_BYTES);
         if (canReach(agent, call.via())
-                && slot.memory().tryReserve(bytes, HEADROOM, expressShare(queue))
+                && reserveMemory(slot.memory(), bytes, queue)
                 && queue.reserve(slot, node, batching.isUnderLoad(), now)) {
             return slot;
         }
@@ -87,12 +87,12 @@ class Slots {
     }
 
     /** Attempts that hang must not take the last memory, or no other agent would be served. */
-    private double expressShare(AgentQueue queue) {
+    private boolean reserveMemory(MemoryBudget.Lease memory, long bytes, AgentQueue queue) {
         if (!queue.holdsMemory()) {
-            return 1;
+            return memory.tryReserve(bytes, HEADROOM, 1) || memory.tryBorrowExpress(bytes);
         }
         // Not all of it, since an agent that has been prompt may be about to hang.
-        return batching.answersPromptly(queue) ? 0.5 : 0;
+        return memory.tryReserve(bytes, HEADROOM, batching.answersPromptly(queue) ? 0.5 : 0);
     }
 
     private boolean canReach(Agent agent, Via via) {

@@ -59,6 +59,32 @@ class MemoryBudgetTest {
     }
 
     @Test
+    void aRefusedLargeRequestBorrowsAtMostHalfOfWhatIsKeptForSmallOnes() {
+        long half = TOTAL / 64;
+        filled(Use.CALLS);
+        Lease large = budget.lease(Use.CALLS);
+
+        assertThat(large.tryReserve(half, 4)).isFalse();
+        assertThat(large.tryBorrowExpress(half + 1)).isFalse();
+        assertThat(large.tryBorrowExpress(half)).isTrue();
+        assertThat(budget.lease(Use.CALLS).tryBorrowExpress(1)).isFalse();
+        assertThat(budget.lease(Use.CALLS).tryReserve(1, 4)).isTrue();
+    }
+
+    @Test
+    void borrowingDoesNotUseUpTheHeadroomThatLargeRequestsLeave() {
+        long half = TOTAL / 64;
+        filled(Use.CALLS).resize(budget.limit() - 3 * half);
+        Lease first = budget.lease(Use.CALLS);
+        Lease second = budget.lease(Use.CALLS);
+
+        assertThat(first.tryBorrowExpress(half)).isTrue();
+        assertThat(second.tryBorrowExpress(half)).isFalse();
+        first.close();
+        assertThat(second.tryBorrowExpress(half)).isTrue();
+    }
+
+    @Test
     void closingALeaseCancelsItsWaitAndLetsTheNextOneIn() {
         filled(Use.HTTP_REPLIES).resize(budget.limit() - 10);
         Lease impatient = budget.lease(Use.HTTP_REPLIES);

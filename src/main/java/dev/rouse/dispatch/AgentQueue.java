@@ -187,7 +187,10 @@ final class AgentQueue {
             unsent.values().removeIf(usedAt.minus(Reconciler.IN_DOUBT)::isAfter);
             unsent.put(slot.deliveryId(), usedAt);
         }
-        running.remove(slot.deliveryId());
+        if (running.remove(slot.deliveryId()) != null) {
+            // A queue that waits for memory can have what this attempt held.
+            backOffUntil = Instant.EPOCH;
+        }
         freedEarly.remove(slot.deliveryId());
         threads.remove(slot.threadKey());
         Optional.ofNullable(stillRunning).ifPresent(detached::add);

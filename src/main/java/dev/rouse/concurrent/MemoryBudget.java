@@ -63,8 +63,8 @@ public final class MemoryBudget {
     private final long express;
     /** Held by leases that may ask for more. It always counts as shared memory. */
     private long provisional;
-    /** Granted by {@link Lease#tryBorrowExpress}. */
-    private long borrowed;
+    /** Granted by {@link Lease#tryOverdraw}, on top of the budget. */
+    private long overdrawn;
 
     @Autowired
     MemoryBudget() {
@@ -90,6 +90,7 @@ public final class MemoryBudget {
     /** The bytes that all leases hold. */
     public synchronized long used() {
         return provisional
+                + overdrawn
                 + accounts.stream().mapToLong(account -> account.committed).sum();
     }
 
@@ -99,7 +100,7 @@ public final class MemoryBudget {
         private final Account account;
         private long provisionalBytes;
         private long committedBytes;
-        private long borrowedBytes;
+        private long overdrawnBytes;
         private boolean closed;
 
         private Lease(Account account) {
@@ -166,16 +167,15 @@ public final class MemoryBudget {
         }
 
         /**
-         * For a large request that was refused, since small ones can take memory as fast as it is freed. Such requests
-         * share half of what is kept for small ones, and need no headroom.
+         * For a request that was refused and must not starve, since small ones can take memory as fast as it is freed.
+         * Together such requests may exceed the budget by as much as is kept for small ones.
          */
-        public boolean tryBorrowExpress(long bytes) {
+        public boolean tryOverdraw(long bytes) {
             synchronized (MemoryBudget.this) {
-                boolean granted = !closed && Math.max(borrowed, sharedInUse() - shared) + bytes <= express / 2;
+                boolean granted = !closed && overdrawn + bytes <= express;
                 if (granted) {
-                    borrowedBytes += bytes;
-                    borrowed += bytes;
-                    commit(bytes);
+                    overdrawnBytes += bytes;
+                    overdrawn += bytes;
                 }
                 return granted;
             }
@@ -203,8 +203,8 @@ public final class MemoryBudget {
                 abandoned = account.waiting.remove(this);
                 provisional -= provisionalBytes;
                 provisionalBytes = 0;
-                borrowed -= borrowedBytes;
-                borrowedBytes = 0;
+                overdrawn -= overdrawnBytes;
+                overdrawnBytes = 0;
                 commit(bytes - committedBytes);
                 granted = grantWaiting();
             }

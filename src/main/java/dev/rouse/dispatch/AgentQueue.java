@@ -187,10 +187,7 @@ final class AgentQueue {
             unsent.values().removeIf(usedAt.minus(Reconciler.IN_DOUBT)::isAfter);
             unsent.put(slot.deliveryId(), usedAt);
         }
-        if (running.remove(slot.deliveryId()) != null) {
-            // A queue that waits for memory can have what this attempt held.
-            backOffUntil = Instant.EPOCH;
-        }
+        running.remove(slot.deliveryId());
         freedEarly.remove(slot.deliveryId());
         threads.remove(slot.threadKey());
         Optional.ofNullable(stillRunning).ifPresent(detached::add);

@@ -79,8 +79,13 @@ class Slots {
     void release(Slot slot, Caller.@Nullable AttemptId stillRunning) {
         slot.queue().release(slot, stillRunning);
         slot.memory().close();
+        Instant now = clock.instant();
+        // A prompt agent may use the freed memory at once. A slow one waits, so that others get a turn.
+        if (slot.queue().isBackingOff(now) && batching.answersPromptly(slot.queue())) {
+            slot.queue().backOffUntil(now);
+        }
         // The dispatcher cares only if work is due, or if the agent is moving to another node.
-        if (!slot.queue().nextDue().isAfter(clock.instant())
+        if (!slot.queue().nextDue().isAfter(now)
                 || !membership.view().prefersMeFor(slot.agent().id())) {
             queues.markDirty(slot.queue());
         }
@@ -89,7 +94,7 @@ class Slots {
     /** Attempts that hang must not take the last memory, or no other agent would be served. */
     private boolean reserveMemory(MemoryBudget.Lease memory, long bytes, AgentQueue queue) {
         if (!queue.holdsMemory()) {
-            return memory.tryReserve(bytes, HEADROOM, 1) || memory.tryBorrowExpress(bytes);
+            return memory.tryReserve(bytes, HEADROOM, 1) || memory.tryOverdraw(bytes);
         }
         // Not all of it, since an agent that has been prompt may be about to hang.
         return memory.tryReserve(bytes, HEADROOM, batching.answersPromptly(queue) ? 0.5 : 0);

@@ -59,29 +59,20 @@ class MemoryBudgetTest {
     }
 
     @Test
-    void aRefusedLargeRequestBorrowsAtMostHalfOfWhatIsKeptForSmallOnes() {
-        long half = TOTAL / 64;
-        filled(Use.CALLS);
-        Lease large = budget.lease(Use.CALLS);
-
-        assertThat(large.tryReserve(half, 4)).isFalse();
-        assertThat(large.tryBorrowExpress(half + 1)).isFalse();
-        assertThat(large.tryBorrowExpress(half)).isTrue();
-        assertThat(budget.lease(Use.CALLS).tryBorrowExpress(1)).isFalse();
-        assertThat(budget.lease(Use.CALLS).tryReserve(1, 4)).isTrue();
-    }
-
-    @Test
-    void borrowingDoesNotUseUpTheHeadroomThatLargeRequestsLeave() {
-        long half = TOTAL / 64;
-        filled(Use.CALLS).resize(budget.limit() - 3 * half);
+    void refusedRequestsShareAnOverdraftThatSmallOnesNeitherTakeNorLose() {
+        long express = TOTAL / 32;
+        filled(Use.CALLS).resize(budget.limit() + express - 1);
         Lease first = budget.lease(Use.CALLS);
         Lease second = budget.lease(Use.CALLS);
 
-        assertThat(first.tryBorrowExpress(half)).isTrue();
-        assertThat(second.tryBorrowExpress(half)).isFalse();
+        assertThat(first.tryReserve(express, 4)).isFalse();
+        assertThat(first.tryOverdraw(express)).isTrue();
+        assertThat(second.tryOverdraw(1)).isFalse();
+        assertThat(budget.lease(Use.CALLS).tryReserve(1, 4)).isTrue();
+        assertThat(budget.used()).isEqualTo(budget.limit() + 2 * express);
+
         first.close();
-        assertThat(second.tryBorrowExpress(half)).isTrue();
+        assertThat(second.tryOverdraw(express)).isTrue();
     }
 
     @Test

@@ -183,11 +183,6 @@ class SmallHeapIT {
                     .forEach(i -> admin.post("triggers", json(trigger, stuck)).expect(202));
             hanging.awaitCalls(250);
 
-            String other = admin.newAgent(healthy.agent());
-            admin.post("triggers", json("{'to': '%s', 'content': '%s'}", other, "x".repeat(500_000)))
-                    .expect(202);
-            healthy.awaitCalls(1);
-
             String wasPrompt = json(trigger, admin.newAgent(failing.agent("'concurrency': 40", "'timeout': '1h'")));
             String first = text(admin.post("triggers", wasPrompt).expect(202), "/id");
             admin.get("triggers/" + first + "?wait=60s").expect(200);
@@ -195,6 +190,9 @@ class SmallHeapIT {
                     .forEach(i -> admin.post("triggers", wasPrompt).expect(202));
             failing.awaitCalls(2);
 
+            String other = admin.newAgent(healthy.agent());
+            admin.post("triggers", json("{'to': '%s', 'content': '%s'}", other, "x".repeat(1_000_000)))
+                    .expect(202);
             IntStream.range(0, 20)
                     .forEach(i -> admin.post("triggers", json(trigger, other)).expect(202));
 

@@ -181,6 +181,12 @@ public final class MemoryBudget {
             }
         }
 
+        public boolean isOverdrawn() {
+            synchronized (MemoryBudget.this) {
+                return overdrawnBytes > 0;
+            }
+        }
+
         /** Sets the final size to what is really held, without waiting, even if that overdraws the budget. */
         public void resize(long bytes) {
             settle(bytes, false);

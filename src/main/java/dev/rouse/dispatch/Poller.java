@@ -29,7 +29,6 @@ import org.springframework.stereotype.Component;
 @Component
 class Poller {
 
-    private static final Duration WITHOUT_MEMORY = Duration.ofMillis(50);
     private static final Duration BETWEEN_REMINDERS = Duration.ofSeconds(10);
     private static final int MAX_ROWS = 5_000;
 
@@ -112,7 +111,7 @@ class Poller {
                         .takeWhile(call -> reservations.add(slots.reserve(queue, call, node, now)))
                         .toList();
                 if (reserved.size() < plan.calls().size()) {
-                    queue.backOffUntil(now.plus(WITHOUT_MEMORY));
+                    slots.waitForMemory(queue, now);
                 } else {
                     Instant dueAt = poll.admission().probe() == null
                             ? Times.earlier(selection.nextDue(), bookmarks.nextFullRead(queue.agentId))

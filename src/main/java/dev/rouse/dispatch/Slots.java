@@ -13,6 +13,7 @@ import dev.rouse.delivery.admission.Admission;
 import dev.rouse.delivery.queue.PlannedCall;
 import dev.rouse.transport.HttpTransport;
 import java.time.Instant;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -77,9 +78,13 @@ class Slots {
     }
 
     void release(Slot slot, Caller.@Nullable AttemptId stillRunning) {
+        Instant now = clock.instant();
+        // Before the slot is free, or this agent's next attempt would take the overdraft ahead of all who wait.
+        if (slot.memory().isOverdrawn()) {
+            waitForMemory(slot.queue(), now);
+        }
         slot.queue().release(slot, stillRunning);
         slot.memory().close();
-        Instant now = clock.instant();
         // A prompt agent may use the freed memory at once. A slow one waits, so that others get a turn.
         if (slot.queue().isBackingOff(now) && batching.answersPromptly(slot.queue())) {
             slot.queue().backOffUntil(now);
@@ -89,6 +94,11 @@ class Slots {
                 || !membership.view().prefersMeFor(slot.agent().id())) {
             queues.markDirty(slot.queue());
         }
+    }
+
+    /** The wait is random, so that the same agent is not always the first to ask again. */
+    void waitForMemory(AgentQueue queue, Instant now) {
+        queue.backOffUntil(now.plusMillis(ThreadLocalRandom.current().nextLong(25, 75)));
     }
 
     /** Attempts that hang must not take the last memory, or no other agent would be served. */

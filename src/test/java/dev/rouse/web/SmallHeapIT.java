@@ -41,6 +41,7 @@ class SmallHeapIT {
     private static final String JSON = "Content-Type: application/json";
     // One character beyond Latin-1 doubles what a Java string takes.
     private static final String MEGABYTE = "€" + "x".repeat(1_000_000);
+    private static final String SEVENTY_KB = "{'to': '%s', 'content': '" + "x".repeat(70_000) + "'}";
     private static final HttpClient CLIENT =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -172,18 +173,14 @@ class SmallHeapIT {
 
     @Test
     void attemptsThatHangLeaveMemoryForOtherAgents() {
-        String trigger = "{'to': '%s', 'content': '" + "x".repeat(70_000) + "'}";
         var answered = new CountDownLatch(1);
         try (var hanging = new Recipient(Recipient.after(answered, Recipient.ok()));
                 var failing =
                         new Recipient(Recipient.inTurn(Recipient.ok(), Recipient.after(answered, Recipient.ok())));
                 var healthy = new Recipient(Recipient.ok())) {
-            String stuck = admin.newAgent(hanging.agent("'concurrency': 400", "'timeout': '1h'"));
-            IntStream.range(0, 400)
-                    .forEach(i -> admin.post("triggers", json(trigger, stuck)).expect(202));
-            hanging.awaitCalls(250);
+            fillMemoryWithCallsTo(hanging);
 
-            String wasPrompt = json(trigger, admin.newAgent(failing.agent("'concurrency': 40", "'timeout': '1h'")));
+            String wasPrompt = json(SEVENTY_KB, admin.newAgent(failing.agent("'concurrency': 40", "'timeout': '1h'")));
             String first = text(admin.post("triggers", wasPrompt).expect(202), "/id");
             admin.get("triggers/" + first + "?wait=60s").expect(200);
             IntStream.range(0, 40)
@@ -194,7 +191,8 @@ class SmallHeapIT {
             admin.post("triggers", json("{'to': '%s', 'content': '%s'}", other, "x".repeat(1_000_000)))
                     .expect(202);
             IntStream.range(0, 20)
-                    .forEach(i -> admin.post("triggers", json(trigger, other)).expect(202));
+                    .forEach(
+                            i -> admin.post("triggers", json(SEVENTY_KB, other)).expect(202));
 
             healthy.awaitCalls(21);
             assertThat(hanging.calls().size()).isLessThan(400);
@@ -202,6 +200,43 @@ class SmallHeapIT {
             hanging.awaitCalls(400);
             failing.awaitCalls(41);
         }
+    }
+
+    @Test
+    void aSlowAgentsBacklogDoesNotKeepTheLastMemoryToItself() {
+        String large = "{'to': '%s', 'content': '" + "x".repeat(1_000_000) + "'}";
+        var answered = new CountDownLatch(1);
+        try (var hanging = new Recipient(Recipient.after(answered, Recipient.ok()));
+                var slow = new Recipient(Recipient.after(answered, Recipient.ok()));
+                var healthy = new Recipient(Recipient.ok())) {
+            fillMemoryWithCallsTo(hanging);
+            String backlogged = admin.newAgent(slow.agent(
+                    "'concurrency': 1",
+                    "'timeout': '400ms'",
+                    "'retry': {'max_attempts': 1}",
+                    "'outage_after': 0",
+                    "'pause_after': 0"));
+            admin.post("agents/" + backlogged + "/pause").expect(200);
+            IntStream.range(0, 30)
+                    .forEach(
+                            i -> admin.post("triggers", json(large, backlogged)).expect(202));
+            admin.post("agents/" + backlogged + "/resume").expect(200);
+            slow.awaitCalls(1);
+
+            admin.post("triggers", json(large, admin.newAgent(healthy.agent()))).expect(202);
+
+            healthy.awaitCalls(1);
+            assertThat(slow.calls().size()).isLessThan(20);
+            answered.countDown();
+            hanging.awaitCalls(400);
+            Eventually.patiently().until(() -> slow.calls().size() == 30);
+        }
+    }
+
+    private static void fillMemoryWithCallsTo(Recipient hanging) {
+        String trigger = json(SEVENTY_KB, admin.newAgent(hanging.agent("'concurrency': 400", "'timeout': '1h'")));
+        IntStream.range(0, 400).forEach(i -> admin.post("triggers", trigger).expect(202));
+        hanging.awaitCalls(250);
     }
 
     private static void assertOthersAreServed() {

@@ -160,7 +160,7 @@ public class Connections implements AutoCloseable {
         var source = new DriverManagerDataSource(url, settings) {
             @Override
             public Connection getConnection() throws SQLException {
-                return SessionChecks.open(super::getConnection);
+                return SessionChecks.open(() -> TruncatedReplies.failOn(super.getConnection()));
             }
         };
         source.setUsername(username);

@@ -7,6 +7,7 @@ import static dev.rouse.testing.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rouse.faults.Proxy;
 import dev.rouse.testing.Api;
 import dev.rouse.testing.PgBouncer;
 import dev.rouse.testing.Recipient;
@@ -25,6 +26,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PgBouncerIT {
 
@@ -128,6 +130,36 @@ class PgBouncerIT {
             rouse.awaitProbe("readiness", 200);
             await().untilAsserted(() -> admin.send(trigger));
         }
+    }
+
+    /** PgBouncer goes on with an error message, whose first bytes the driver takes for a field of over 1 GB. */
+    @ParameterizedTest
+    @ValueSource(strings = {"disable", "require"})
+    void dispatchGoesOnAfterAReplyBreaksOffInsideARow(String sslMode) throws Exception {
+        try (var network = new Proxy(database);
+                var pooler = PgBouncer.offeringTls(network.database());
+                var recipient = new Recipient(Recipient.ok());
+                var rouse = startWithSmallHeap(pooler.database().with("sslmode=" + sslMode))) {
+            Api admin = rouse.admin();
+            String agent = admin.newAgent(recipient.agent());
+            admin.post("agents/" + agent + "/pause", "{}").expect(200);
+            admin.send(json("{'to': '%s', 'type': 'last_words'}", agent));
+
+            network.truncateReplyAfter("last_words");
+            admin.post("agents/" + agent + "/resume", "{}").expect(200);
+
+            recipient.awaitCalls(1);
+            assertThat(network.lostReplies()).isOne();
+            assertThat(rouse.log()).contains("rouse-dispatcher waits for the database");
+            rouse.awaitProbe("liveness", 200);
+        }
+    }
+
+    private static RouseJar startWithSmallHeap(TestDatabase database) {
+        return RouseJar.start(
+                Scratch.folder(),
+                Stream.concat(Stream.of("-Xmx256m"), database.arguments().stream())
+                        .toList());
     }
 
     private static void execute(Connection connection, String sql) throws SQLException {

@@ -28,6 +28,7 @@ public final class Proxy implements AutoCloseable {
     private final AtomicReference<String> doomed = new AtomicReference<>();
     private final AtomicReference<String> doomedTransaction = new AtomicReference<>();
     private final AtomicReference<String> lastWords = new AtomicReference<>();
+    private final AtomicReference<String> endOfReply = new AtomicReference<>();
     private final AtomicInteger lostReplies = new AtomicInteger();
     private final TestDatabase target;
     private final ServerSocket listener;
@@ -102,6 +103,11 @@ public final class Proxy implements AutoCloseable {
         doomedTransaction.set(text);
     }
 
+    /** The next reply with this text in it breaks off right after the text. */
+    public void truncateReplyAfter(String text) {
+        endOfReply.set(text);
+    }
+
     public int lostReplies() {
         return lostReplies.get();
     }
@@ -111,6 +117,7 @@ public final class Proxy implements AutoCloseable {
         doomed.set(null);
         doomedTransaction.set(null);
         lastWords.set(null);
+        endOfReply.set(null);
         flowing.countDown();
     }
 
@@ -171,6 +178,13 @@ public final class Proxy implements AutoCloseable {
                         cutAtReplyWith = "COMMIT";
                     }
                     if (replies && holds(bytes, length, cutAtReplyWith)) {
+                        lostReplies.incrementAndGet();
+                        break;
+                    }
+                    String end = endOfReply.get();
+                    if (replies && end != null && springs(endOfReply, bytes, length)) {
+                        int kept = new String(bytes, 0, length, ISO_8859_1).indexOf(end) + end.length();
+                        to.getOutputStream().write(bytes, 0, kept);
                         lostReplies.incrementAndGet();
                         break;
                     }

@@ -1,24 +1,40 @@
 package dev.rouse.testing;
 
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A PgBouncer from Debian's package, in front of a database. */
 public final class PgBouncer implements AutoCloseable {
 
-    private final ServerFolder folder = new ServerFolder();
+    private final ServerFolder folder;
     private final TestDatabase database;
 
     /** @param settings more lines of pgbouncer.ini, such as {@code default_pool_size = 4} */
     public static PgBouncer inTransactionMode(TestDatabase target, String... settings) {
-        return new PgBouncer(target, "transaction", settings);
+        return new PgBouncer(new ServerFolder(), target, "transaction", settings);
     }
 
     public static PgBouncer inSessionMode(TestDatabase target, String... settings) {
-        return new PgBouncer(target, "session", settings);
+        return new PgBouncer(new ServerFolder(), target, "session", settings);
     }
 
-    private PgBouncer(TestDatabase target, String mode, String... settings) {
+    /** In session mode, with room for one node. */
+    public static PgBouncer offeringTls(TestDatabase target) throws Exception {
+        var folder = new ServerFolder();
+        folder.append("tls.pem", Files.readString(TestCertificate.shared().pem()));
+        return new PgBouncer(
+                folder,
+                target,
+                "session",
+                "default_pool_size = 32",
+                "client_tls_sslmode = allow",
+                "client_tls_key_file = tls.pem",
+                "client_tls_cert_file = tls.pem");
+    }
+
+    private PgBouncer(ServerFolder folder, TestDatabase target, String mode, String... settings) {
+        this.folder = folder;
         Path program = InstalledPrograms.require("pgbouncer", "pgbouncer");
         URI address = target.address();
         int port = Scratch.freePort();

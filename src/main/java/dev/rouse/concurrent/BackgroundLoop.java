@@ -30,6 +30,7 @@ public final class BackgroundLoop implements AutoCloseable {
     private volatile boolean broken;
     private boolean brokenIsLogged;
     private boolean failing;
+    private boolean faultIsLogged;
 
     public BackgroundLoop(String name, Step step) {
         this.step = step;
@@ -88,6 +89,7 @@ public final class BackgroundLoop implements AutoCloseable {
                     woken.set(false);
                     Duration rest = step.run();
                     failing = false;
+                    faultIsLogged = false;
                     rest(rest);
                 }
             } catch (Throwable e) {
@@ -102,8 +104,8 @@ public final class BackgroundLoop implements AutoCloseable {
         boolean first = !failing;
         failing = true;
         try {
-            if (first && !stopped) {
-                report(failure);
+            if (!stopped) {
+                report(failure, first);
             }
         } finally {
             rest(AFTER_FAILURE);
@@ -126,10 +128,13 @@ public final class BackgroundLoop implements AutoCloseable {
         }
     }
 
-    private void report(Throwable failure) {
-        if (DatabaseErrors.isTransient(failure)) {
+    /** Once for a run of failures, but an outage must not hide a fault that follows it. */
+    private void report(Throwable failure, boolean first) {
+        boolean waiting = DatabaseErrors.isTransient(failure);
+        if (waiting && first) {
             log.warn("{} waits for the database: {}", thread.getName(), DatabaseErrors.describe(failure));
-        } else {
+        } else if (!waiting && !faultIsLogged) {
+            faultIsLogged = true;
             log.error("{} failed and will try again", thread.getName(), failure);
         }
     }

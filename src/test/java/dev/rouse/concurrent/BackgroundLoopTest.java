@@ -3,9 +3,16 @@ package dev.rouse.concurrent;
 import static dev.rouse.testing.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
+import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.slf4j.LoggerFactory;
 
 class BackgroundLoopTest {
 
@@ -37,6 +44,34 @@ class BackgroundLoopTest {
     @Test
     void aStrayInterruptDoesNotFailEveryLaterStep() {
         assertThat(isBrokenAfter(() -> Thread.currentThread().interrupt())).isFalse();
+    }
+
+    @Test
+    void aFaultThatFollowsAnOutageIsLoggedOnce() {
+        var logger = (Logger) LoggerFactory.getLogger(BackgroundLoop.class);
+        var logged = new ListAppender<ILoggingEvent>();
+        logged.start();
+        logger.addAppender(logged);
+        var away = new SQLException("Away", "08006");
+        var bug = new IllegalStateException();
+        var failures = new ConcurrentLinkedQueue<>(List.of(away, away, bug, away, bug, away));
+        try (var loop = new BackgroundLoop("failing-loop", () -> {
+            if (!failures.isEmpty()) {
+                throw failures.remove();
+            }
+            return BackgroundLoop.UNTIL_WOKEN;
+        })) {
+            loop.start();
+            await().until(failures::isEmpty);
+        } finally {
+            logger.detachAppender(logged);
+        }
+
+        assertThat(logged.list)
+                .filteredOn(line -> line.getThreadName().equals("failing-loop"))
+                .extracting(ILoggingEvent::getFormattedMessage)
+                .containsExactly(
+                        "failing-loop waits for the database: " + away, "failing-loop failed and will try again");
     }
 
     /** Runs the fault as a first step, and waits for later steps that find the thread in order. */

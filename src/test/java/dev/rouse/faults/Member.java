@@ -109,6 +109,13 @@ final class Member implements AutoCloseable {
         Eventually.patiently().until(() -> !node.isAlive());
     }
 
+    /** Makes a node that still runs write its threads' stacks to its log. */
+    void logThreads() throws IOException, InterruptedException {
+        if (kill("QUIT", Stream.of(jar().process().toHandle())) == 0) {
+            Eventually.await().until(() -> jar().log().contains("JNI global refs"));
+        }
+    }
+
     boolean runsCommand() {
         return jar().process()
                 .children()

@@ -47,6 +47,11 @@ record Trial(Fleet fleet, Set<Transport> transports, long seed, int deliveriesPe
             Ledger ledger = Ledger.of(fleet, load, recipients);
             Breaches breaches = Checker.check(ledger);
             return new Verdict(ledger, breaches, historyOf(breaches));
+        } catch (ConditionTimeoutException stalled) {
+            for (Member member : fleet.members) {
+                member.logThreads();
+            }
+            throw stalled;
         }
     }
 

@@ -78,13 +78,14 @@ class Slots {
     }
 
     void release(Slot slot, Caller.@Nullable AttemptId stillRunning) {
-        Instant now = clock.instant();
         // Before the slot is free, or this agent's next attempt would take the overdraft ahead of all who wait.
         if (slot.memory().isOverdrawn()) {
-            waitForMemory(slot.queue(), now);
+            waitForMemory(slot.queue(), clock.instant());
         }
         slot.queue().release(slot, stillRunning);
         slot.memory().close();
+        // Not earlier: the dispatcher has set no timer for work that fell due while the slot was taken.
+        Instant now = clock.instant();
         // A prompt agent may use the freed memory at once. A slow one waits, so that others get a turn.
         if (slot.queue().isBackingOff(now) && batching.answersPromptly(slot.queue())) {
             slot.queue().backOffUntil(now);

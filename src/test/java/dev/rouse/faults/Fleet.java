@@ -119,6 +119,12 @@ final class Fleet implements AutoCloseable {
         return members.get((members.indexOf(member) + 1) % members.size());
     }
 
+    void logThreads() throws IOException, InterruptedException {
+        for (Member member : members) {
+            member.logThreads();
+        }
+    }
+
     /** Keeps the nodes' logs in target/faults. */
     @Override
     public void close() throws IOException {

@@ -111,7 +111,8 @@ final class Member implements AutoCloseable {
 
     /** Makes a node that still runs write its threads' stacks to its log. */
     void logThreads() throws IOException, InterruptedException {
-        if (kill("QUIT", Stream.of(jar().process().toHandle())) == 0) {
+        if (jar().process().isAlive()) {
+            signal("QUIT");
             Eventually.await().until(() -> jar().log().contains("JNI global refs"));
         }
     }

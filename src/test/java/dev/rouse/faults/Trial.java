@@ -2,6 +2,7 @@ package dev.rouse.faults;
 
 import dev.rouse.faults.Recipients.Transport;
 import dev.rouse.testing.Eventually;
+import java.io.IOException;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -48,14 +49,12 @@ record Trial(Fleet fleet, Set<Transport> transports, long seed, int deliveriesPe
             Breaches breaches = Checker.check(ledger);
             return new Verdict(ledger, breaches, historyOf(breaches));
         } catch (ConditionTimeoutException stalled) {
-            for (Member member : fleet.members) {
-                member.logThreads();
-            }
+            fleet.logThreads();
             throw stalled;
         }
     }
 
-    private void awaitQuiet() {
+    private void awaitQuiet() throws IOException, InterruptedException {
         try {
             Eventually.patiently()
                     .until(() -> fleet.jdbc()
@@ -65,6 +64,7 @@ record Trial(Fleet fleet, Set<Transport> transports, long seed, int deliveriesPe
                             .single());
         } catch (ConditionTimeoutException stuck) {
             // The checker names what is left as lost.
+            fleet.logThreads();
         }
     }
 

@@ -229,7 +229,12 @@ class SmallHeapIT {
             assertThat(slow.calls().size()).isLessThan(20);
             answered.countDown();
             hanging.awaitCalls(400);
-            Eventually.patiently().until(() -> slow.calls().size() == 30);
+            Eventually.patiently()
+                    .until(() -> admin.items("deliveries?state=queued&to=" + backlogged)
+                            .isEmpty());
+            Eventually.await()
+                    .until(() -> admin.items("deliveries?state=running&to=" + backlogged)
+                            .isEmpty());
         }
     }
 

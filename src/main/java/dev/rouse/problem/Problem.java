@@ -66,6 +66,10 @@ public final class Problem extends RuntimeException {
         return unavailable("saturated", "Rouse has more requests than it can take");
     }
 
+    public static Problem bodyTooLate() {
+        return unavailable("saturated", "The body did not arrive in time, or before this node began to stop");
+    }
+
     static Problem unavailable(String code, String reason) {
         return new Problem(
                 HttpStatus.SERVICE_UNAVAILABLE,

@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.Request;
@@ -209,8 +210,12 @@ final class Upload implements Content.Sink {
         return whole;
     }
 
+    /** A 400 tells the sender not to repeat the request, so it is only for one that is itself at fault. */
     private void abandon(Throwable cause) {
-        refuse(Problem.invalid("The body is cut short, or its chunks are not valid HTTP"));
+        refuse(
+                cause instanceof HttpException
+                        ? Problem.invalid("The body is cut short, or its chunks are not valid HTTP")
+                        : Problem.bodyTooLate());
         serve();
     }
 

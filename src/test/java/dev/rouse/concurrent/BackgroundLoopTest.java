@@ -3,6 +3,7 @@ package dev.rouse.concurrent;
 import static dev.rouse.testing.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
@@ -52,6 +53,7 @@ class BackgroundLoopTest {
         var logged = new ListAppender<ILoggingEvent>();
         logged.start();
         logger.addAppender(logged);
+        logger.setLevel(Level.WARN);
         var away = new SQLException("Away", "08006");
         var bug = new IllegalStateException();
         var failures = new ConcurrentLinkedQueue<>(List.of(away, away, bug, away, bug, away));
@@ -64,12 +66,13 @@ class BackgroundLoopTest {
             loop.start();
             await().until(failures::isEmpty);
         } finally {
+            logger.setLevel(null);
             logger.detachAppender(logged);
         }
 
         assertThat(logged.list)
-                .filteredOn(line -> line.getThreadName().equals("failing-loop"))
                 .extracting(ILoggingEvent::getFormattedMessage)
+                .filteredOn(line -> line.startsWith("failing-loop"))
                 .containsExactly(
                         "failing-loop waits for the database: " + away, "failing-loop failed and will try again");
     }
